@@ -1,4 +1,6 @@
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -23,6 +25,28 @@ def test_only_a_keys_hash_is_stored(engine, account):
     assert engine.keys.verify(token).account == account
     assert "laptop" in str(stored[0])
     assert token.removeprefix(key.id) not in str(stored)
+
+
+@pytest.mark.parametrize("expiring", [False, True])
+def test_of_several_first_keys_at_once_one_is_managing(engine, account, expiring):
+    table, everyone = engine.table, threading.Barrier(4)
+
+    class Together:
+        """Nobody writes until all have seen that the account has no key."""
+
+        transact = table.transact
+
+        def query(self, partition):
+            rows = list(table.query(partition))
+            everyone.wait(10)
+            return rows
+
+    options = {"expires_at": int(time.time()) + 60, "for_operator": True} if expiring else {}
+    with ThreadPoolExecutor(4) as pool:
+        made = list(pool.map(lambda _: Keys(Together()).create(account, **options)[1], range(4)))
+
+    assert sorted(key.managing for key in made) == [False, False, False, True]
+    assert set(engine.keys.of(account)) == set(made)
 
 
 @pytest.mark.parametrize("how", ["revoke", "delete"])

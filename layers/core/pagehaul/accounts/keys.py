@@ -3,11 +3,12 @@
 import hashlib
 import secrets
 import time
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 from pagehaul.accounts.accounts import Account, Accounts
 from pagehaul.errors import InvalidInput
-from pagehaul.storage.ports import Delete, Item, Key, StoreUnavailable, Table, Write
+from pagehaul.storage.ports import ConditionFailed, Delete, Item, Key, Lacks, StoreUnavailable, Table, Write
 
 LAST_KNOWN_GOOD_SECONDS = 6 * 3600
 MAX_LABEL_LENGTH = 100
@@ -57,9 +58,18 @@ class Keys:
         self._verified: dict[str, Caller] = {}
 
     def create(
-        self, account: Account, label: str = "", expires_at: int | None = None, *, managing: bool = False
+        self,
+        account: Account,
+        label: str = "",
+        expires_at: int | None = None,
+        *,
+        managing: bool = False,
+        for_operator: bool = False,
     ) -> tuple[str, ApiKey]:
-        """An account's first lasting key is managing unasked. One that a command makes for itself always expires."""
+        """An account's first key is managing unasked.
+
+        One that expires counts only when it is `for_operator`, since a command makes such a key for itself.
+        """
         now = int(time.time())
         if expires_at is not None and expires_at <= now:
             raise InvalidInput("the expiry must be in the future")
@@ -67,11 +77,13 @@ class Keys:
             raise InvalidInput(f"the label must be one line of at most {MAX_LABEL_LENGTH} characters")
         key_id = f"ph_{secrets.token_hex(5)}"
         token = key_id + secrets.token_hex(20)
-        managing = managing or (expires_at is None and self.never_managed(account))
         key = ApiKey(key_id, account.name, _digest(token), label, now, expires_at, managing=managing)
-        item = {name: value for name, value in asdict(key).items() if value is not None} | {"managing": int(managing)}
-        self._table.transact([Write(_by_digest(key.digest), set=item), Write(_by_account(key), set=item)])
-        return token, key
+        if not managing and (for_operator or expires_at is None) and self.never_managed(account):
+            # Of several first keys at once, one makes this row.
+            claim = Write(Key(f"first-key#{account.name}"), set={"id": key_id}, when=[Lacks("id")])
+            with suppress(ConditionFailed):
+                return token, self._store(replace(key, managing=True), claim)
+        return token, self._store(key)
 
     def of(self, account: Account) -> list[ApiKey]:
         keys = (_read(item) for _, item in self._table.query(f"keys#{account.name}"))
@@ -101,6 +113,12 @@ class Keys:
         if caller.key.expired:
             raise UnknownKey
         return caller
+
+    def _store(self, key: ApiKey, *along: Write) -> ApiKey:
+        item = {name: value for name, value in asdict(key).items() if value is not None}
+        item["managing"] = int(key.managing)
+        self._table.transact([*along, Write(_by_digest(key.digest), set=item), Write(_by_account(key), set=item)])
+        return key
 
     def _look_up(self, digest: str) -> Caller:
         asked_at = time.time()
