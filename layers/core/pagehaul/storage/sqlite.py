@@ -5,10 +5,10 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgpack
 
@@ -39,6 +39,9 @@ CREATE TABLE IF NOT EXISTS messages (id INTEGER PRIMARY KEY, due REAL, owner TEX
 CREATE TABLE IF NOT EXISTS turns (owner TEXT PRIMARY KEY, at REAL);
 """
 _LIVE = "(expires IS NULL OR expires > ?)"
+_LOCKED_SECONDS = 5
+_POLL_SECONDS = 0.02
+_T = TypeVar("_T")
 
 
 class Database:
@@ -50,14 +53,17 @@ class Database:
         self._connection: sqlite3.Connection | None = None
 
     def read(self, sql: str, *parameters: Any) -> list[Any]:
-        with self._connected() as connection:
-            return connection.execute(sql, parameters).fetchall()
+        return self._patiently(lambda connection: connection.execute(sql, parameters).fetchall())
 
-    @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._connected() as connection, self._turn(), connection:
-            connection.execute("BEGIN IMMEDIATE")
-            yield connection
+    def change(self, changes: Callable[[sqlite3.Connection], _T]) -> _T:
+        """Makes them in one transaction."""
+
+        def transact(connection: sqlite3.Connection) -> _T:
+            with self._turn(), connection:
+                connection.execute("BEGIN IMMEDIATE")
+                return changes(connection)
+
+        return self._patiently(transact)
 
     def close(self) -> None:
         with self._lock:
@@ -65,18 +71,24 @@ class Database:
                 self._connection.close()
                 self._connection = None
 
-    @contextmanager
-    def _connected(self) -> Iterator[sqlite3.Connection]:
-        with self._lock:
+    def _patiently(self, operation: Callable[[sqlite3.Connection], _T]) -> _T:
+        """Waits out another program's lock. SQLite would do so inside the turn, and each writer's wait would add up."""
+        give_up = time.monotonic() + _LOCKED_SECONDS
+        while True:
             try:
-                if self._connection is None:
-                    with self._turn():
-                        connection = sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)
-                        self._connection = connection.executescript(_SCHEMA).connection
-                yield self._connection
+                with self._lock:
+                    return operation(self._connection or self._connect())
             except (sqlite3.DatabaseError, OSError) as error:
                 busy = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
-                raise (StoreBusy if busy else StoreUnavailable)(f"{self._path}: {error}") from error
+                if not busy or time.monotonic() > give_up:
+                    raise (StoreBusy if busy else StoreUnavailable)(f"{self._path}: {error}") from error
+            time.sleep(_POLL_SECONDS)
+
+    def _connect(self) -> sqlite3.Connection:
+        with self._turn():
+            connection = sqlite3.connect(self._path, timeout=0, isolation_level=None, check_same_thread=False)
+            self._connection = connection.executescript(_SCHEMA).connection
+        return connection
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -113,17 +125,14 @@ class SqliteTable:
             first, last = (first, seen) if backward else (seen, last)
 
     def write(self, write: Write) -> Item:
-        with self._database.transaction() as connection:
-            return _apply(connection, write)
+        return self._database.change(lambda connection: _apply(connection, write))
 
     def transact(self, changes: Sequence[Write | Delete]) -> None:
-        with self._database.transaction() as connection:
-            for change in changes:
-                _apply(connection, change)
+        self._database.change(lambda connection: [_apply(connection, change) for change in changes])
 
     def delete_expired(self) -> None:
-        with self._database.transaction() as connection:
-            connection.execute("DELETE FROM items WHERE expires <= ?", (time.time(),))
+        now = time.time()
+        self._database.change(lambda connection: connection.execute("DELETE FROM items WHERE expires <= ?", (now,)))
 
 
 class SqliteQueue:
@@ -132,18 +141,22 @@ class SqliteQueue:
 
     def send(self, messages: Sequence[Message]) -> None:
         rows = [(time.time() + message.delay, message.group, message.body) for message in messages]
-        with self._database.transaction() as connection:
-            connection.executemany("INSERT INTO messages (due, owner, body) VALUES (?, ?, ?)", rows)
+        sql = "INSERT INTO messages (due, owner, body) VALUES (?, ?, ?)"
+        self._database.change(lambda connection: connection.executemany(sql, rows))
 
     def take(self) -> str | None:
         """Removes a due message, for the one local poller. Groups take turns."""
         due = "SELECT id, owner, body FROM messages LEFT JOIN turns USING (owner) WHERE due <= ?"
-        for message_id, owner, body in self._database.read(f"{due} ORDER BY at, due LIMIT 1", time.time()):
-            with self._database.transaction() as connection:
-                connection.execute("DELETE FROM messages WHERE id = ?", (message_id,))
-                connection.execute("REPLACE INTO turns VALUES (?, ?)", (owner, time.time()))
-            return str(body)
-        return None
+        if not (rows := self._database.read(f"{due} ORDER BY at, due LIMIT 1", time.time())):
+            return None
+        message_id, owner, body = rows[0]
+
+        def remove(connection: sqlite3.Connection) -> None:
+            connection.execute("DELETE FROM messages WHERE id = ?", (message_id,))
+            connection.execute("REPLACE INTO turns VALUES (?, ?)", (owner, time.time()))
+
+        self._database.change(remove)
+        return str(body)
 
 
 def _apply(connection: sqlite3.Connection, change: Write | Delete) -> Item:
