@@ -3,18 +3,22 @@
 PYTHON ?= python3
 PORT := 8000
 ENV := dev
+MANUAL := /usr/share/doc/python-django-doc/html
+MINUTES := 10
 
 UV := .venv/bin/uv
 UV_VERSION := 0.14.0
 RUNNING := .venv/has-run .venv/has-chromium
 TESTING := $(RUNNING) .venv/has-dev .venv-aws/has-aws .venv-sdks/has-sdks
+PEERS := crawl4ai scrapling scrapy websearcher
+PEER_ENVIRONMENTS := $(foreach peer,$(PEERS),.venv-$(peer)/has-$(peer))
 
 # `sam build` calls uv, and Python 3.13, which pyenv keeps off the PATH unless it is the active version.
 export PATH := $(PATH):$(CURDIR)/.venv/bin$(addprefix :,$(lastword $(wildcard $(HOME)/.pyenv/versions/3.13.*/bin)))
 export SAM_CLI_TELEMETRY := 0
 
 .NOTPARALLEL:
-.PHONY: help setup run test lint deploy sam-local lock
+.PHONY: help setup run test stress bench lint deploy sam-local lock
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
@@ -27,6 +31,12 @@ run: $(RUNNING) ## Serve the API on this machine [PORT=8000]
 # The tests mostly wait, so three processes suit two cores.
 test: $(TESTING) ## Run the tests [TESTS=tests/v1]
 	.venv/bin/pytest --numprocesses 3 --dist loadgroup -p tests.stack.rights $(TESTS)
+
+stress: $(TESTING) ## Load a server with calls and faults, and check what it kept [MINUTES=10]
+	.venv/bin/python -m tests.stress --minutes $(MINUTES)
+
+bench: $(TESTING) .venv/has-chart $(PEER_ENVIRONMENTS) ## Rewrite docs/performance.md [ONLY=render] [MANUAL=] [PAGES=] [SERPS=]
+	.venv/bin/python -m benchmarks --manual $(MANUAL) $(PAGES:%=--pages %) $(SERPS:%=--serps %) $(if $(ONLY),--only $(ONLY))
 
 lint: .venv/has-run .venv/has-dev .venv-aws/has-aws .venv-checkov/has-checkov ## Check the code and the template
 	.venv/bin/ruff check .
@@ -64,9 +74,8 @@ COMPILE := $(UV) pip compile --quiet --no-header --no-annotate --universal --pyt
 lock: $(UV) ## Pin the dependencies of pyproject.toml [LOCK_OPTIONS=--upgrade]
 	$(COMPILE) pyproject.toml -o requirements/run.txt
 	$(COMPILE) --group dev --constraints requirements/run.txt -o requirements/dev.txt
-	$(COMPILE) --group aws -o requirements/aws.txt
-	$(COMPILE) --group checkov -o requirements/checkov.txt
-	$(COMPILE) --group sdks -o requirements/sdks.txt
+	$(COMPILE) --group chart --constraints requirements/run.txt -o requirements/chart.txt
+	for group in aws checkov sdks $(PEERS); do $(COMPILE) --group $$group -o requirements/$$group.txt || exit; done
 	$(COMPILE) pyproject.toml --excludes layers/core/left-out.txt -o layers/core/requirements.txt
 
 $(UV):
@@ -78,7 +87,7 @@ $(UV):
 	$(UV) pip install --quiet --python .venv --compile-bytecode --requirements $< --editable .
 	@touch $@
 
-.venv/has-dev: requirements/dev.txt | $(UV)
+.venv/has-dev .venv/has-chart: .venv/has-%: requirements/%.txt | $(UV)
 	$(UV) pip install --quiet --python .venv --requirements $<
 	@touch $@
 
@@ -87,11 +96,10 @@ $(UV):
 	@touch $@
 
 # ministack runs deployed functions on its own Python, so it gets Lambda's version where the machine has that.
-.venv-aws/has-aws: INTERPRETER := $$($(UV) python find 3.13 2>/dev/null || echo .venv/bin/python)
-.venv-aws/has-aws: requirements/aws.txt
-.venv-checkov/has-checkov: requirements/checkov.txt
-.venv-sdks/has-sdks: requirements/sdks.txt
-.venv-aws/has-aws .venv-checkov/has-checkov .venv-sdks/has-sdks: | $(UV)
+# WebSearcher's newest and fastest releases need it too.
+.venv-aws/has-aws .venv-websearcher/has-websearcher: INTERPRETER := $$($(UV) python find 3.13 2>/dev/null || echo .venv/bin/python)
+.SECONDEXPANSION:
+.venv-aws/has-aws .venv-checkov/has-checkov .venv-sdks/has-sdks $(PEER_ENVIRONMENTS): requirements/$$(subst has-,,$$(@F)).txt | $(UV)
 	test -d $(@D) || $(UV) venv --quiet --python "$(or $(INTERPRETER),.venv/bin/python)" $(@D)
-	$(UV) pip install --quiet --python $(@D) --requirements $^
+	$(UV) pip install --quiet --python $(@D) $(if $(filter $@,$(PEER_ENVIRONMENTS)),--compile-bytecode) --requirements $^
 	@touch $@
