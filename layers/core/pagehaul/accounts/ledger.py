@@ -26,19 +26,7 @@ from pagehaul.accounts.standing import (
     this_hour,
 )
 from pagehaul.deadline import Deadline
-from pagehaul.storage.ports import (
-    AtMost,
-    ConditionFailed,
-    Equals,
-    Has,
-    Item,
-    Key,
-    Lacks,
-    StoreBusy,
-    StoreError,
-    Table,
-    Write,
-)
+from pagehaul.storage.ports import AtMost, Equals, Has, Item, Key, Lacks, StoreBusy, StoreError, Table, Write, try_write
 
 _GRACE_SECONDS = 10
 """A lease outlives its deadline by this much, for shaping the answer and for clocks that disagree."""
@@ -83,10 +71,7 @@ class Ledger:
         name, patience = f"lease:{secrets.token_urlsafe(8)}", deadline.within(_HELD_QUOTA_WAIT_SECONDS)
         while True:
             lease = Lease(name, math.ceil(time.time() + deadline.remaining + _GRACE_SECONDS), this_hour(), claim)
-            try:
-                item = self._table.write(_taking(account, lease))
-            except ConditionFailed as failure:
-                item = failure.item
+            item = try_write(self._table, _taking(account, lease))
             standing = self._tidy(account, item)
             if name in item:
                 return Hold(Lease.decode(name, item[name]), standing)
@@ -102,9 +87,7 @@ class Ledger:
         """Ends the lease, billing `credits` of what it reserved."""
         account, hold.ended = hold.standing.account, True
         try:
-            item = self._table.write(_ending(hold, credits, give_back_search))
-        except ConditionFailed as failure:
-            item = failure.item
+            item = try_write(self._table, _ending(hold, credits, give_back_search))
         except StoreBusy:
             # The store is up, so `releasing` may yet free the slot.
             hold.ended = False
@@ -142,11 +125,8 @@ class Ledger:
             for lease in expired:
                 returned.update(lease.holds(-1))
             names = [lease.name for lease in expired]
-            try:
-                unchanged = [Equals(name, item[name]) for name in names]
-                item = self._table.write(Write(key, add=returned, remove=names, when=unchanged))
-            except ConditionFailed as failure:
-                item = failure.item
+            unchanged = [Equals(name, item[name]) for name in names]
+            item = try_write(self._table, Write(key, add=returned, remove=names, when=unchanged))
         standing = self.last_seen[account.name] = history.archive(self._table, key, Standing(account, item))
         return standing
 

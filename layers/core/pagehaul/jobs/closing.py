@@ -2,11 +2,12 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 from pagehaul.accounts.ledger import charge
 from pagehaul.jobs.job import Job
 from pagehaul.jobs.stores import Stores, Summons, outbox_key
-from pagehaul.storage.ports import AtMost, ConditionFailed, Delete, Lacks, Write
+from pagehaul.storage.ports import AtMost, ConditionFailed, Delete, Lacks, Write, try_write
 
 
 class AlreadyEnded(Exception):
@@ -17,9 +18,7 @@ def cancel(stores: Stores, job: Job) -> Job:
     """Once the flag is set no lane can start a task, so what has not started by then is what is refunded."""
     if not job.cancelled:
         flag = {"cancelled": 1, "updated_at": int(time.time())}
-        with suppress(ConditionFailed):
-            stores.table.write(Write(job.key, set=flag, when=[Lacks("ended_at")]))
-        job = stores.fresh(job)
+        job = replace(job, item=try_write(stores.table, Write(job.key, set=flag, when=[Lacks("ended_at")])))
     if not job.cancelled:
         raise AlreadyEnded
     return advance(stores, job)
@@ -44,11 +43,8 @@ def advance(stores: Stores, job: Job) -> Job:
 def _drop_unstarted(stores: Stores, job: Job) -> Job:
     unstarted = job.unstarted()
     owed = job.owing((index, job.number("price")) for index in unstarted)
-    try:
-        item = stores.table.write(Write(job.key, set={"dropped": len(unstarted)}, add=owed, when=[Lacks("dropped")]))
-    except ConditionFailed as failure:
-        item = failure.item
-    return Job(job.account, job.id, item)
+    dropped = Write(job.key, set={"dropped": len(unstarted)}, add=owed, when=[Lacks("dropped")])
+    return replace(job, item=try_write(stores.table, dropped))
 
 
 def _end(stores: Stores, job: Job) -> None:

@@ -96,7 +96,7 @@ class Job:
         return f"jobs/{self.id[:6]}/{self.id}.{part}"
 
     def lane(self, number: int) -> LaneState:
-        return LaneState(**json.loads(self.item[f"lane:{number}"]))
+        return LaneState.decode(self.item[f"lane:{number}"])
 
     def ticket(self, number: int) -> str:
         return str(self.item[f"ticket:{number}"])

@@ -4,7 +4,6 @@ A fetch is mostly waiting and Lambda bills by the second, so a lane runs many at
 job, which batches the writes and keeps them from conflicting.
 """
 
-import copy
 import math
 import queue
 import time
@@ -158,7 +157,7 @@ class Lane:
     def _step(self, endings: dict[int, _Ending], room: int) -> list[int]:
         """Writes down what has ended and what is about to start, and gives the latter."""
         while True:
-            state = copy.deepcopy(self._state)
+            state = LaneState.decode(self._state.encode())  # A copy, in case the write is not made.
             records = [record for index, ending in endings.items() if (record := self._close(state, index, ending))]
             starting = self._claim(state, 0 if self._job.cancelled else room)
             if not endings and not starting and (not state.running or time.time() < state.due):

@@ -1,7 +1,8 @@
 """Which of a lane's tasks are running, back in line or still to come."""
 
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+
+import orjson
 
 # One crash is usually nobody's fault. After two, a task runs alone, so that a further crash is known to be its own.
 _STRIKES_TO_RUN_ALONE = 2
@@ -22,8 +23,12 @@ class LaneState:
     retries: dict[str, int] = field(default_factory=dict)
     """By task, the times that it has gone back in line."""
 
+    @classmethod
+    def decode(cls, text: str) -> "LaneState":
+        return cls(**orjson.loads(text))
+
     def encode(self) -> str:
-        return json.dumps(asdict(self), separators=(",", ":"))
+        return orjson.dumps(self).decode()
 
     @property
     def first_in_line(self) -> int:

@@ -95,14 +95,13 @@ def read(stores: Stores, job: Job, start: int, limit: int, room: int) -> list[En
         if room < 0 and rows:
             break
         rows[index] = row
-    names = [row["blob"] for row in rows.values() if row and "blob" in row]
     with ThreadPoolExecutor(_READERS) as pool:
-        blobs = dict(zip(names, pool.map(lambda name: _blob(stores, name), names), strict=True))
+        large = {index: pool.submit(unpack, stores, row) for index, row in rows.items() if row and "blob" in row}
     unstarted = job.unstarted() if targets else set()
 
     def entry(index: int, row: Item | None) -> Entry:
         if row:
-            target, fields = orjson.loads(zlib.decompress(row.get("packed") or blobs[row["blob"]]))
+            target, fields = large[index].result() if index in large else unpack(stores, row)
             return Entry(index, target, Result(**fields))
         if index in unstarted and job.cancelled:
             return Entry(index, targets[index], CANCELLED)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pagehaul.jobs import closing
 from pagehaul.jobs.job import STALL_SECONDS, Job
 from pagehaul.jobs.stores import OUTBOX, Stores, Summons, outbox_key
-from pagehaul.storage.ports import ConditionFailed, Has, Item, StoreBusy, Write
+from pagehaul.storage.ports import Has, Item, StoreBusy, Write, try_write
 
 _ALARMING_SECONDS = 300
 _LONGEST_QUIET_SECONDS = 300
@@ -43,5 +43,4 @@ def _resend(stores: Stores, job: Job, row: Item, late: dict[Summons, float], *, 
     quiet = time.time() - row.get("resent", 0)
     if late and (at_once or quiet >= min(min(late.values()) / 2, _LONGEST_QUIET_SECONDS)):
         stores.summon(list(late))
-        with suppress(ConditionFailed):
-            stores.table.write(Write(outbox_key(job.id), set={"resent": int(time.time())}, when=[Has("account")]))
+        try_write(stores.table, Write(outbox_key(job.id), set={"resent": int(time.time())}, when=[Has("account")]))

@@ -5,7 +5,6 @@ import hmac
 import secrets
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +16,7 @@ from pagehaul.fetch.exchange import FetchError, Request
 from pagehaul.fetch.http import HttpClient
 from pagehaul.jobs.job import Job
 from pagehaul.jobs.stores import Stores, outbox_key
-from pagehaul.storage.ports import AtMost, ConditionFailed, Delete, Has, Item, Key, Lacks, Write
+from pagehaul.storage.ports import AtMost, ConditionFailed, Delete, Has, Item, Key, Lacks, Write, try_write
 
 BACKOFF_SECONDS = (2, 10, 60, 300, 1800, 7200, 18_000, 36_000)
 _TIMEOUT_SECONDS = 15
@@ -38,10 +37,7 @@ def signing_secret(stores: Stores, account_name: str) -> bytes:
     row = stores.table.get(key)
     if row is None:
         sealed = stores.vault().seal(secrets.token_bytes(32), account_name)
-        try:
-            row = stores.table.write(Write(key, set={"secret": sealed}, when=[Lacks("secret")]))
-        except ConditionFailed as failure:
-            row = failure.item
+        row = try_write(stores.table, Write(key, set={"secret": sealed}, when=[Lacks("secret")]))
     return stores.vault().open(row["secret"], account_name)
 
 
@@ -65,8 +61,7 @@ def deliver(stores: Stores, http: HttpClient, job: Job, describe: Callable[[Job,
             stores.table.transact([Delete(key)])
         else:
             due = int(time.time()) + BACKOFF_SECONDS[row["tries"] - 1]
-            with suppress(ConditionFailed):
-                stores.table.write(Write(key, set={"due": due}, when=[Has("webhook")]))
+            try_write(stores.table, Write(key, set={"due": due}, when=[Has("webhook")]))
     return accepted
 
 

@@ -96,6 +96,14 @@ class Table(Protocol):
         """All of up to 100 changes to different items, or none and `ConditionFailed` for the first that failed."""
 
 
+def try_write(table: Table, write: Write) -> Item:
+    """The item as it then stands, whether or not the write's conditions held."""
+    try:
+        return table.write(write)
+    except ConditionFailed as failure:
+        return failure.item
+
+
 class Blobs(Protocol):
     """Names start with a folder of `BLOB_DAYS`."""
 

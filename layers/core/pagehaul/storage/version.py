@@ -1,8 +1,6 @@
 """The version of the stored data's format. A release that changes the format raises it and migrates here."""
 
-from contextlib import suppress
-
-from pagehaul.storage.ports import ConditionFailed, Key, Lacks, Table, Write
+from pagehaul.storage.ports import Key, Lacks, Table, Write, try_write
 
 FORMAT_VERSION = 1
 FORMAT_KEY = Key("format")
@@ -16,8 +14,7 @@ def check_format(table: Table) -> None:
     """Stamps a new store, and refuses one from the future."""
     stamp = table.get(FORMAT_KEY)
     if stamp is None:
-        with suppress(ConditionFailed):
-            table.write(Write(FORMAT_KEY, set={"version": FORMAT_VERSION}, when=[Lacks("version")]))
+        try_write(table, Write(FORMAT_KEY, set={"version": FORMAT_VERSION}, when=[Lacks("version")]))
     elif stamp["version"] > FORMAT_VERSION:
         raise NewerFormat(
             f"the stored data has format version {stamp['version']}, and this release reads up to "
