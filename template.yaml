@@ -436,6 +436,7 @@ Resources:
         Statement:
           - { Effect: Allow, Action: ["dynamodb:Query", "dynamodb:DeleteItem"], Resource: !GetAtt Table.Arn }
           - { Effect: Allow, Action: "s3:DeleteObject", Resource: !Sub "${Bucket.Arn}/jobs/*" }
+          - { Effect: Allow, Action: "s3:ListBucket", Resource: !GetAtt Bucket.Arn }
           - { Effect: Allow, Action: "sqs:SendMessage", Resource: !GetAtt Queue.Arn }
 
   JobContents:
@@ -445,7 +446,6 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - { Effect: Allow, Action: ["s3:GetObject", "s3:PutObject"], Resource: !Sub "${Bucket.Arn}/jobs/*" }
-          - { Effect: Allow, Action: "s3:ListBucket", Resource: !GetAtt Bucket.Arn }
           - { Effect: Allow, Action: "kms:GenerateDataKey", Resource: !GetAtt Key.Arn }
 
   ScrapeRole:

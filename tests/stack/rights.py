@@ -10,12 +10,18 @@ from tests.stack.template import allows, zip_functions
 
 RESOURCES = {
     "dynamodb": "Table",
+    "s3": "Bucket",
     "sqs": "Queue",
     "kms": "Key",
     "secretsmanager": "Settings",
     "lambda": "BrowserFunction",
 }
-ACTIONS = {"SendMessageBatch": "SendMessage", "Invoke": "InvokeFunction", "HeadObject": "GetObject"}
+ACTIONS = {
+    "SendMessageBatch": "SendMessage",
+    "Invoke": "InvokeFunction",
+    "HeadObject": "GetObject",
+    "ListObjectsV2": "ListBucket",
+}
 
 
 def recording(file):
