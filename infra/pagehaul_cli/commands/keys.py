@@ -45,8 +45,7 @@ def create(name: str, plan: str | None, label: str, expires: int | None, managin
         raise click.ClickException(
             f"{name} is on the {account.plan} plan. To change that: pagehaul accounts set {name} --plan {plan}"
         )
-    managing = managing or engine.keys.never_managed(account)
-    click.echo(engine.keys.create(account, label, expires, managing=managing)[0])
+    click.echo(engine.keys.create(account, label, expires, managing=managing, for_operator=True)[0])
 
 
 @keys.command("list")

@@ -9,6 +9,7 @@ from pagehaul.storage.files import FileBlobs
 from pagehaul.storage.ports import StoreError
 from pagehaul.storage.sqlite import SqliteTable
 from pagehaul_functions import sweeper, worker
+from pagehaul_functions.telemetry import logger
 from pagehaul_functions.wiring import Engine
 
 _POLL_SECONDS = 0.025
@@ -49,5 +50,7 @@ def sweep(engine: Engine) -> None:
                 next_expiry = time.time() + _EXPIRY_SECONDS
                 engine.table.delete_expired()
                 engine.blobs.delete_expired()
+        except StoreError as error:
+            logger.warning("the sweep could not reach the store: %s", error)
         except Exception as error:
             log_fault(error)
