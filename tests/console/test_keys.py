@@ -4,7 +4,7 @@ import uuid
 import pytest
 
 from tests.support.scenes import ONE_BACKEND
-from tests.support.server import User
+from tests.support.server import User, eventually
 
 KEYS = "/console/api/keys"
 
@@ -77,7 +77,8 @@ def test_a_key_is_shown_once_then_listed_and_revoked(console, server, user):
     assert (key.managing, key.expires_at) == (False, pytest.approx(time.time() + 86400, abs=120))
     tab.click("Done")
     tab.click("Revoke <b>Nightly</b>")
-    assert token not in tab.run("document.body.textContent")
+    # A dialog is removed on its close event, which the browser sends with the next frame.
+    eventually(lambda: token not in tab.run("document.body.textContent"))
     tab.click("Revoke key")
     tab.sees("Revoked", "tbody")
     assert server.call("GET", "/console/api/account", headers={"Authorization": f"Bearer {token}"}).status == 401
