@@ -54,6 +54,8 @@ def job(**attributes):
         (job(extract_regex="(?<=a)b"), "INVALID_ATTRIBUTES", "extract_regex"),
         (job(result_format="pdf"), "INVALID_ATTRIBUTES", "result_format"),
         (job(result_template="links,poems"), "INVALID_ATTRIBUTES", "result_template"),
+        (job() | {"webhook": {"metadata": 1}}, "INVALID_WEBHOOK_URL", "webhook.url is required"),
+        (job() | {"webhook": {"url": 5}}, "INVALID_WEBHOOK_URL", "webhook.url must be"),
         (job() | {"webhook": {"url": "mailto:a"}}, "INVALID_WEBHOOK_URL", "webhook.url"),
         (job() | {"webhook": {"url": "http://nowhere.invalid/"}}, "INVALID_WEBHOOK_URL", "egress denied"),
         (job() | {"webhook": {"url": URLS[0], "metadata": "x" * 4096}}, "INVALID_REQUEST_BODY", "4096"),
@@ -114,3 +116,4 @@ def test_rendering_is_refused_before_any_charge_when_the_browser_is_off(make_ser
         reply = jobs.submit(user, URLS, attributes={"js_rendering": True})
 
         assert (reply.status, reply.json["code"], user.billed()) == (503, "ENGINE_UNAVAILABLE", 0)
+        assert reply.json["message"].startswith("This engine is switched off at the moment: ")

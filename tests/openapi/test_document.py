@@ -15,7 +15,6 @@ from pagehaul_functions import jobs_api
 from pagehaul_functions.console.handler import handler
 from pagehaul_functions.jobs_api.page_attributes import PageAttributes
 from pagehaul_functions.openapi.document import document
-from pagehaul_functions.openapi.field_notes import NOTES
 from pagehaul_functions.v1 import envelope
 from pagehaul_functions.v1.scrape_request import ScrapeRequest
 
@@ -61,10 +60,12 @@ def test_requests_have_the_fields_and_limits_of_the_models_that_check_them():
     assert {"query", "gl", "hl"} < SCHEMAS["SerpRequest"]["properties"].keys()
 
 
-def test_no_note_outlives_its_field():
-    requests = [schema for name, schema in SCHEMAS.items() if name.endswith(("Request", "Attributes", "Fields"))]
+def test_a_field_that_a_function_checks_still_shows_its_form():
+    page, search = SCHEMAS["UnlockerJobAttributes"]["properties"], SCHEMAS["SerpRequest"]["properties"]
+    wrong = [(page["block_resource"], "Pictures"), (page["js_instructions"], [{"dance": 1}]), (search["gl"], "deu")]
 
-    assert NOTES.keys() <= {name for schema in requests for name in schema["properties"]}
+    assert not any(Draft202012Validator(schema).is_valid(value) for schema, value in wrong)
+    assert SCHEMAS["WebhookFields"]["required"] == ["url"]
 
 
 def test_schemas_are_valid_and_references_resolve():

@@ -37,7 +37,7 @@ def test_a_name_of_any_length_follows_its_length_in_bytes(name):
 
 @given(st.text(min_size=1, max_size=512), st.text(min_size=1, max_size=50))
 def test_text_cannot_add_parameters(q, tbs):
-    url = Url.parse(Query(q, tbs=tbs).url()).href
+    url = Url.parse(Query(q, extra={"tbs": tbs}).url()).href
     assert parse_qsl(urlsplit(url).query) == [("q", q), ("tbs", tbs), ("ie", "UTF-8"), ("pws", "0")]
 
 
@@ -71,9 +71,15 @@ def test_any_other_uule_is_refused_plainly(text):
 
 def test_every_field_is_in_the_cache_key():
     query = Query("tea")
-    others = {"page": 2, "origin": Origin.named("Paris"), "nfpr": True, "filter": False}
+    others = {"page": 2, "origin": Origin.named("Paris"), "extra": {"nfpr": "1"}}
     changed = [replace(query, **{field.name: others.get(field.name, "x")}) for field in fields(Query)]
     assert len({page_key(each) for each in [query, *changed]}) == len(changed) + 1
+
+
+def test_one_search_has_one_cache_key_however_it_was_put():
+    one = Query("tea", language="pt-BR", extra={"safe": "active", "tbs": "qdr:d"})
+    other = Query("tea", language="pt-br", extra={"tbs": "qdr:d", "cr": "", "safe": "active"})
+    assert page_key(one) == page_key(other)
 
 
 def test_the_time_in_a_position_is_not_in_the_cache_key():

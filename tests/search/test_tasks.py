@@ -161,3 +161,8 @@ def test_a_job_waits_at_the_hourly_cap(server, google, within_one_hour):
     assert (len(google.hits), user.standing.searches_left, user.billed("serp_credits")) == (2, 0, 4)
     assert user.call("POST", f"/api/v1/job/{job}/cancel").json["refunded_credits"] == 2
     eventually(lambda: user.billed("serp_credits") == 2)
+
+
+def test_a_search_does_not_even_check_the_proxy_fields(http_only, google):
+    unusable = {"proxy_type": "Gold", "proxy_country": "USA", "proxy_city": "?"}
+    assert jobs.task(http_only.user(), "serp", fields=unusable, query=fresh_query()).json["status"] == "completed"

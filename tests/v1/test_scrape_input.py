@@ -69,6 +69,12 @@ def test_no_body_gives_a_500(user, site, path, fields):
     assert user.scrape(f"{site.url}/{path}", **fields).status in (200, 400, 503)
 
 
+def test_an_empty_option_is_one_that_is_not_set(user, site):
+    reply = user.scrape(site.page("Hi"), country="", wait_selector="", format="")
+
+    assert (reply.status, reply.json["html"]) == (200, "Hi")
+
+
 def test_a_body_saved_with_a_byte_order_mark_is_read(user, site):
     body = json.dumps({"url": site.page("Hi")}).encode("utf-8-sig")
 

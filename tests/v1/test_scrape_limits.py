@@ -38,6 +38,16 @@ def test_at_the_quota_a_call_is_a_402_that_says_when_it_resets(server, site):
     assert "tinker" in server.call("GET", reply.json["upgrade_url"].removeprefix(server.url)).json["plans"]
 
 
+@ONE_BACKEND
+def test_a_spent_quota_is_reported_before_a_bad_body(server, site):
+    user = server.user("tinker", requests=1)
+    assert [user.scrape(url).status for url in ("no url", site.page("Hi"))] == [400, 200]
+
+    reply = user.scrape("no url")
+
+    assert (refusal(reply)[:2], usage(reply)[:2]) == ((402, "quota_exceeded"), ("1", "1"))
+
+
 def test_over_the_concurrency_a_call_is_a_429_until_a_slot_frees(server, site):
     user, url = server.user("tinker"), site.page("Hi")
 

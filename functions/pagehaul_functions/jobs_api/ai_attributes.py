@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, StringConstraints
 from pagehaul.content.output import Output
 from pagehaul.errors import InvalidInput
 from pagehaul_functions.jobs_api.envelope import refusing_as
-from pagehaul_functions.jobs_api.kinds import Fields
+from pagehaul_functions.web.call import Body
 from pagehaul_functions.wiring import engine
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ Prompt = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_
 _Token = Annotated[str, AfterValidator(_token)]
 
 
-class AiAttributes(Fields):
+class AiAttributes(Body):
     result_use_ai: bool | None = Field(None, description="Give a model's reading of the page instead of the page.")
     result_ai_prompt: Prompt | None = None
     result_ai_format: dict[str, Any] | None = Field(None, description="An example of the JSON, or a JSON Schema.")

@@ -1,9 +1,9 @@
 """What this server can do. No key is needed."""
 
 from pagehaul.fetch.actions import describe_actions
-from pagehaul_functions.jobs_api.envelope import api
+from pagehaul_functions.jobs_api.envelope import BROWSER_OFF, api
 from pagehaul_functions.jobs_api.kinds import MODULES
-from pagehaul_functions.web.call import Answer, Call
+from pagehaul_functions.web.call import Answer, Call, present
 from pagehaul_functions.wiring import engine
 
 
@@ -17,7 +17,7 @@ def capabilities(call: Call) -> Answer:
     modules = {
         **dict.fromkeys(MODULES),
         "llm_scraping": "every engine is off" if all(engines.values()) else None,
-        "browser": None if settings.browser else "the operator has switched off the browser",
+        "browser": None if settings.browser else BROWSER_OFF,
     }
     return Answer({"modules": _switches(modules), "engines": _switches(engines)})
 
@@ -28,7 +28,4 @@ def js_instructions(call: Call) -> Answer:
 
 
 def _switches(reasons_off: dict[str, str | None]) -> list[dict[str, object]]:
-    return [
-        {"name": name, "enabled": not reason, **({"reason": reason} if reason else {})}
-        for name, reason in reasons_off.items()
-    ]
+    return [present({"name": name, "enabled": not reason, "reason": reason}) for name, reason in reasons_off.items()]

@@ -10,14 +10,14 @@ from pagehaul.jobs.accept import MAX_TARGETS, THREADS_A_LANE
 from pagehaul.jobs.crawl import CrawlWork
 from pagehaul.urls import Url
 from pagehaul_functions.jobs_api.envelope import refusing_as
-from pagehaul_functions.jobs_api.kinds import Fields, Kind, Options
+from pagehaul_functions.jobs_api.kinds import Kind, Options
 from pagehaul_functions.jobs_api.page_attributes import PageAttributes
 from pagehaul_functions.jobs_api.unlocker import page_work
-from pagehaul_functions.web.call import validate
+from pagehaul_functions.web.call import Body, validate
 from pagehaul_functions.wiring import engine
 
 
-class CrawlAttributes(Fields):
+class CrawlAttributes(Body):
     """Beside those of a page."""
 
     max_pages: int = Field(100, ge=1, le=MAX_TARGETS)

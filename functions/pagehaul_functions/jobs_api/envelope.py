@@ -46,6 +46,7 @@ _ERRORS: dict[type[Exception], tuple[str, str | None]] = {
     StoreError: ("SERVICE_UNAVAILABLE", "The store is not answering; retry with the same Idempotency-Key"),
     Exception: ("INTERNAL_ERROR", "Internal error"),
 }
+BROWSER_OFF = "the operator has switched off the browser"
 _WORTH_RETRYING = ("CONCURRENCY_LIMIT_REACHED", "SERVICE_UNAVAILABLE", "TASK_ALREADY_EXISTS")
 
 
@@ -53,6 +54,10 @@ class Refused(Exception):
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+def switched_off(reason: str) -> Refused:
+    return Refused("ENGINE_UNAVAILABLE", f"This engine is switched off at the moment: {reason}")
 
 
 @contextmanager

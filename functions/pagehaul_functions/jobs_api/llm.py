@@ -7,11 +7,11 @@ from pagehaul.errors import InvalidInput
 from pagehaul.jobs.prompts import PromptWork
 from pagehaul.llm.conversation import Place
 from pagehaul.llm.providers import Engine, Providers, why_off
-from pagehaul.search.fields import Location
 from pagehaul_functions.jobs_api.ai_attributes import MAX_PROMPT_LENGTH, Prompt
-from pagehaul_functions.jobs_api.envelope import Refused
+from pagehaul_functions.jobs_api.envelope import switched_off
 from pagehaul_functions.jobs_api.kinds import ExitFields, Kind, Options
 from pagehaul_functions.web.call import validate
+from pagehaul_functions.web.fields import Location
 from pagehaul_functions.wiring import engine
 
 
@@ -23,10 +23,11 @@ class LlmAttributes(ExitFields):
 
     def place(self, options: Options) -> Place:
         """Providers are called directly, so an exit's place is told to them instead."""
-        if self.proxy_asn or options.proxy_asn:
+        place = self.route(options).place
+        if "asn" in place:
             raise InvalidInput("proxy_asn cannot be honoured, since prompts do not leave through a proxy")
-        parts = (self.proxy_city or options.proxy_city, self.proxy_state or options.proxy_state)
-        return Place(self.location or ", ".join(filter(None, parts)), self.proxy_country or options.proxy_country or "")
+        name = ", ".join(place[part] for part in ("city", "state") if part in place)
+        return Place(self.location or name, place.get("country", ""))
 
 
 def _check_prompt(prompt: str) -> None:
@@ -37,7 +38,7 @@ def _check_prompt(prompt: str) -> None:
 def _make_work(options: Options, account: Account) -> PromptWork:
     attributes, settings = validate(LlmAttributes, options.attributes), engine().settings
     if reason := why_off(settings, attributes.engine):
-        raise Refused("ENGINE_UNAVAILABLE", f"This engine is switched off at the moment: {reason}")
+        raise switched_off(reason)
     if attributes.engine == "google_ai_mode" and attributes.websearch is False:
         raise InvalidInput("websearch cannot be false for google_ai_mode, which always searches")
     return PromptWork(
@@ -50,4 +51,4 @@ def _make_work(options: Options, account: Account) -> PromptWork:
     )
 
 
-KIND = Kind("prompt", "prompts", _check_prompt, _make_work)
+KIND = Kind("prompt", "prompts", _check_prompt, _make_work, ignored=("proxy_type",))

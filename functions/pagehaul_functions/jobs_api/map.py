@@ -1,6 +1,6 @@
 """The map task: a site's URLs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import Field
@@ -10,13 +10,14 @@ from pagehaul.deadline import Deadline
 from pagehaul.discover.mapping import MapLink, MapOrder, Mapper
 from pagehaul.discover.site_client import SiteClient
 from pagehaul.errors import InvalidInput
+from pagehaul.fetch.attempts import FetchOrder
+from pagehaul.fetch.exchange import Request
 from pagehaul.jobs.pages import facts_of
 from pagehaul.jobs.work import Result, Task, Work
-from pagehaul.settings import Link
 from pagehaul.urls import Url
 from pagehaul_functions.jobs_api.kinds import ExitFields, Kind, Options
-from pagehaul_functions.jobs_api.page_attributes import PageAttributes
-from pagehaul_functions.web.call import validate
+from pagehaul_functions.web.call import present, validate
+from pagehaul_functions.web.fields import Link
 from pagehaul_functions.wiring import engine
 
 MAP_SECONDS = 60
@@ -63,23 +64,19 @@ class MapWork(Work):
             "truncated": found.truncated,
             "sitemaps": found.sitemaps,
             "page_status_code": page.status_code,
-            **({"reason": found.reason} if found.reason else {}),
+            "reason": found.reason,
             "credits": credits,
         }
-        return Result(
-            data, None, credits, page.status_code, page.final_url, page.redirected, page.blocked, page.protection
-        )
+        return replace(page, data=present(data), error=None, credits=credits, extra={})
 
 
 def _link(link: MapLink) -> dict[str, Any]:
-    fields = {"url": link.url, "source": link.source, "title": link.title, "lastmod": link.lastmod}
-    return {name: value for name, value in fields.items() if value}
+    return present({"url": link.url, "source": link.source, "title": link.title, "lastmod": link.lastmod})
 
 
 def _make_work(options: Options, account: Account) -> MapWork:
     attributes = validate(MapAttributes, options.attributes)
-    exit_only = PageAttributes(**attributes.model_dump(include=set(ExitFields.model_fields)))
-    client = SiteClient(engine().fetcher, exit_only.order(options))
+    client = SiteClient(engine().fetcher, FetchOrder(Request(""), attributes.route(options)))
     return MapWork(client, attributes.order(), engine().settings.prices.map)
 
 

@@ -3,19 +3,17 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from pagehaul.content.output import Output
 from pagehaul.errors import InvalidInput
-from pagehaul.fetch.actions import parse_actions
+from pagehaul.fetch.actions import ACTIONS, MAX_ACTIONS, parse_actions
 from pagehaul.fetch.attempts import FetchOrder
 from pagehaul.fetch.exchange import Family, Request
-from pagehaul.fetch.pool import Route
-from pagehaul.fetch.proxies import PLACES
-from pagehaul.fetch.rendering import RenderOptions, Screenshot, parse_resource_types
+from pagehaul.fetch.rendering import RESOURCE_TYPES, RenderOptions, Screenshot, parse_resource_types
 from pagehaul_functions.jobs_api.ai_attributes import AiAttributes
 from pagehaul_functions.jobs_api.kinds import ExitFields, Options
-from pagehaul_functions.web.fields import Css, TimeoutMs
+from pagehaul_functions.web.fields import Css, IncludeImages, MainContentOnly, TimeoutMs
 
 # libcurl drops cookies past 8 KB without a word.
 _MAX_HEADER_BYTES = 8000
@@ -46,38 +44,50 @@ HeaderValue = Annotated[str, AfterValidator(_header_value)]
 _UPPER = BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)
 _LOWER = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
+_RESOURCE = {"type": "string", "enum": RESOURCE_TYPES}
+_Resources = Annotated[
+    tuple[str, ...],
+    PlainValidator(parse_resource_types),
+    WithJsonSchema({"anyOf": [_RESOURCE, {"type": "array", "items": _RESOURCE}]}),
+]
+_ACTION_NAMES = [*ACTIONS, *(f"iframe_{name}" for name, row in ACTIONS.items() if row.iframe)]
+_BY_ACTION = {"type": "object", "propertyNames": {"enum": _ACTION_NAMES}}
+_IN_ORDER = {"type": "array", "maxItems": MAX_ACTIONS, "items": _BY_ACTION | {"minProperties": 1, "maxProperties": 1}}
+_Instructions = Annotated[Any, WithJsonSchema({"anyOf": [_IN_ORDER, _BY_ACTION]})]
+
 
 class PageAttributes(ExitFields, AiAttributes):
     method: Annotated[Literal["GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS"], _UPPER] = "GET"
     body: str | None = Field(None, description="For POST, PUT and PATCH.")
     content_type: HeaderValue | None = None
     headers: dict[HeaderName, HeaderValue] = Field(default_factory=dict, max_length=100)
-    header_order: list[HeaderName] = Field(default_factory=list, max_length=100)
+    header_order: list[HeaderName] = Field(default_factory=list, max_length=100, description="Names, in sending order.")
     cookie_string: HeaderValue | None = None
     user_agent_type: Annotated[Family, _LOWER] | None = None
-    user_agent: HeaderValue | None = None
+    user_agent: HeaderValue | None = Field(None, description="It wins over `user_agent_type`.")
     timeout_ms: TimeoutMs = 30_000
 
     proxy_session_id: str | None = Field(None, max_length=255, description="Tasks with the same id share an exit.")
     proxy_ttl: int = Field(0, ge=0, le=86_400, description="The session's lifetime in seconds; 0 is ten minutes.")
 
-    js_rendering: bool = False
+    js_rendering: bool = Field(False, description="Render in a browser, at a higher price.")
     auto_escalate: bool = Field(False, description="Render if HTTP is walled. Billed as rendered only then.")
-    js_instructions: Any = None
-    block_resource: Any = None
-    wait_for_selector: Css | None = None
+    js_instructions: _Instructions = Field(None, description="Actions, as GET /api/v1/config/js-instructions lists.")
+    block_resource: _Resources = Field((), description="What the browser does not load, in any letter case.")
+    wait_for_selector: Css | None = Field(None, description="Browser only: CSS to wait for before capturing.")
     wait_for_selector_timeout_ms: int = Field(3000, ge=0, le=60_000)
 
     result_format: Annotated[Literal["html", "markdown", "json", "png", "jpeg"], _LOWER] = "html"
-    extract_selector: str | None = None
-    extract_regex: str | None = None
-    result_template: str | None = None
-    include_images: bool = True
-    main_content_only: bool = False
+    extract_selector: str | None = Field(
+        None, description="CSS, or a JSON-encoded object of names and CSS. `@name` reads an attribute."
+    )
+    extract_regex: str | None = Field(None, description="An RE2 pattern, or a JSON-encoded object of named ones.")
+    result_template: str | None = Field(None, description="Built-in extractors, as in `links,emails`; or `all`.")
+    include_images: IncludeImages = True
+    main_content_only: MainContentOnly = False
 
     def order(self, options: Options) -> FetchOrder:
         """With no URL yet, and no session."""
-        place = {name: getattr(self, f"proxy_{name}") or getattr(options, f"proxy_{name}") for name in PLACES}
         if self.proxy_ttl and not self.proxy_session_id:
             raise InvalidInput("proxy_ttl needs proxy_session_id")
         request = self._request()
@@ -85,7 +95,7 @@ class PageAttributes(ExitFields, AiAttributes):
             raise InvalidInput(f"auto_escalate would send the {self.method} twice; use js_rendering instead")
         return FetchOrder(
             request,
-            Route({name: value for name, value in place.items() if value}, options.proxy_type),
+            self.route(options),
             timeout=self.timeout_ms / 1000,
             render=self.js_rendering,
             escalate=self.auto_escalate and not self.js_rendering,
@@ -126,13 +136,9 @@ class PageAttributes(ExitFields, AiAttributes):
         actions = () if self.js_instructions is None else parse_actions(self.js_instructions)
         if (actions or self.wait_for_selector) and not (self.js_rendering or self.auto_escalate):
             raise InvalidInput(f"{'js_instructions' if actions else 'wait_for_selector'} needs js_rendering")
-        try:
-            blocked = () if self.block_resource is None else parse_resource_types(self.block_resource)
-        except InvalidInput as error:
-            raise InvalidInput(f"block_resource: {error}") from None
         screenshot = None
         if self.result_format in ("png", "jpeg") and not self.output().extracts:
             screenshot = Screenshot("png" if self.result_format == "png" else "jpeg", full_page=True)
         return RenderOptions(
-            screenshot, self.wait_for_selector, self.wait_for_selector_timeout_ms / 1000, actions, blocked
+            screenshot, self.wait_for_selector, self.wait_for_selector_timeout_ms / 1000, actions, self.block_resource
         )

@@ -15,12 +15,12 @@ from pagehaul.search.markdown import results_markdown
 from pagehaul.search.query import MAX_QUERY_LENGTH, Query
 from pagehaul.search.results import Found
 from pagehaul.search.searcher import SEARCH_SECONDS, Searcher, SearchOrder
-from pagehaul.search.shapes import beside_results
 from pagehaul.urls import MAX_URL_LENGTH
-from pagehaul_functions.jobs_api.kinds import Kind, Options
+from pagehaul_functions.jobs_api.kinds import ExitFields, Kind, Options
 from pagehaul_functions.jobs_api.serp_attributes import SerpAttributes
 from pagehaul_functions.telemetry import count
 from pagehaul_functions.web.call import validate
+from pagehaul_functions.web.search_parts import beside_results
 from pagehaul_functions.wiring import engine
 
 # What is left of an address beside the longest query, at four escaped bytes a character.
@@ -102,4 +102,4 @@ def _make_work(options: Options, account: Account) -> SearchWork:
     return SearchWork(engine().searcher, attributes, settings.prices.search)
 
 
-KIND = Kind("query", "queries", _check_query, _make_work)
+KIND = Kind("query", "queries", _check_query, _make_work, ignored=("proxy_type", *ExitFields.model_fields))

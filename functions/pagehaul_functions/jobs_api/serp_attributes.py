@@ -6,12 +6,11 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from pagehaul.errors import InvalidInput
-from pagehaul.fetch.proxies import Country
 from pagehaul.search.domains import GOOGLE_DOMAINS
-from pagehaul.search.fields import Language, Location
 from pagehaul.search.origin import Origin
-from pagehaul.search.query import VERBATIM, Query
-from pagehaul_functions.jobs_api.kinds import Fields
+from pagehaul.search.query import Query
+from pagehaul_functions.web.call import Body
+from pagehaul_functions.web.fields import Country, Language, Location, NoCache
 
 
 def _google_domain(text: str) -> str:
@@ -35,33 +34,46 @@ def _list_of(item: str, example: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-class SerpAttributes(Fields):
+_AsGiven = Annotated[str, Field(description="Passed to Google as it is.")]
+
+
+class _GoogleParameters(Body):
+    """These reach Google under their own names, unchanged."""
+
+    safe: Literal["active", "off"] | None = None
+    tbs: _AsGiven = ""
+    cr: Annotated[str, _list_of("country[A-Z]{2}", "countryFR|countryDE")] = Field(
+        "", description="Countries, as in `countryFR|countryDE`."
+    )
+    lr: Annotated[str, _list_of("lang_[a-z]{2,3}(-[A-Za-z]{2,4})?", "lang_fr|lang_de")] = Field(
+        "", description="Languages, as in `lang_fr|lang_de`."
+    )
+    uds: _AsGiven = ""
+    kgmid: _AsGiven = ""
+    si: _AsGiven = ""
+    ludocid: _AsGiven = ""
+    lsig: _AsGiven = ""
+    ibp: _AsGiven = ""
+
+
+class SerpAttributes(_GoogleParameters):
     country: Country | None = Field(None, description="Google's gl. On google.com the default is us.")
     language: Language | None = Field(None, description="Google's hl. On google.com the default is en.")
     page: int = Field(1, ge=1, le=100)
     google_domain: Annotated[str, AfterValidator(_google_domain)] = "google.com"
 
     location: Location | None = None
-    uule: Annotated[str, AfterValidator(_readable_uule)] | None = None
+    uule: Annotated[str, AfterValidator(_readable_uule)] | None = Field(
+        None, description="A location in Google's encoding. It excludes `location`, and `lat` with `lon`."
+    )
     lat: float | None = Field(None, ge=-90, le=90)
     lon: float | None = Field(None, ge=-180, le=180)
     radius: int | None = Field(None, ge=0, le=1_000_000, description="In meters.")
 
-    cr: Annotated[str, _list_of("country[A-Z]{2}", "countryFR|countryDE")] = ""
-    lr: Annotated[str, _list_of("lang_[a-z]{2,3}(-[A-Za-z]{2,4})?", "lang_fr|lang_de")] = ""
-    safe: Literal["active", "off"] | None = None
-    nfpr: bool = False
-    filter: bool = True
-    tbs: str = ""
-    uds: str = ""
-    kgmid: str = ""
-    si: str = ""
-    ludocid: str = ""
-    lsig: str = ""
-    ibp: str = ""
-
+    nfpr: bool = Field(False, description="Do not correct the query's spelling.")
+    filter: bool = Field(True, description="Leave out similar results.")
     result_format: Literal["json", "markdown", "html"] = "json"
-    no_cache: bool = Field(False, description="Fetch live, and refresh the cache.")
+    no_cache: NoCache = False
 
     @model_validator(mode="after")
     def _check_origin(self) -> Self:
@@ -79,6 +91,7 @@ class SerpAttributes(Fields):
         # A country's own domain brings that country and its language with it.
         country, language = ("us", "en") if self.google_domain == "google.com" else ("", "")
         origin = self._origin()
+        switches = {"nfpr": "1" if self.nfpr else "", "filter": "" if self.filter else "0"}
         return Query(
             q.strip(),
             self.country or country,
@@ -86,9 +99,7 @@ class SerpAttributes(Fields):
             self.page,
             self.google_domain,
             origin.within(self.radius) if origin and self.radius is not None else origin,
-            self.nfpr,
-            self.filter,
-            **self.model_dump(include=set(VERBATIM), exclude_none=True),
+            switches | {name: getattr(self, name) or "" for name in _GoogleParameters.model_fields},
         )
 
     def _origin(self) -> Origin | None:

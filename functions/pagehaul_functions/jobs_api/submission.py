@@ -3,14 +3,14 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import orjson
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ModelWrapValidatorHandler, ValidationError, model_validator
 
 from pagehaul.accounts.accounts import Account
 from pagehaul.deadline import Deadline
-from pagehaul.errors import InvalidInput
+from pagehaul.errors import InvalidInput, explain
 from pagehaul.fetch.egress import EgressDenied
 from pagehaul.fetch.exchange import FetchError
 from pagehaul.jobs.accept import MAX_TARGETS, Submission, accept
@@ -18,8 +18,9 @@ from pagehaul.jobs.idempotency import Idempotency
 from pagehaul.jobs.webhooks import Webhook
 from pagehaul.urls import Url
 from pagehaul_functions.jobs_api.envelope import Refused, refusing_as
-from pagehaul_functions.jobs_api.kinds import Fields, Kind, Options, kind_of, make_work
-from pagehaul_functions.web.call import Call, validate
+from pagehaul_functions.jobs_api.kinds import Kind, Options, kind_of
+from pagehaul_functions.web.call import Body, Call, validate
+from pagehaul_functions.web.fields import Link
 from pagehaul_functions.wiring import engine
 
 MAX_METADATA_BYTES = 4096
@@ -33,15 +34,26 @@ def _small(metadata: Any) -> Any:
     return metadata
 
 
-class WebhookFields(Fields):
-    url: str = ""
-    metadata: Annotated[Any, AfterValidator(_small)] = None
+class WebhookFields(Body):
+    url: Link
+    metadata: Annotated[Any, AfterValidator(_small)] = Field(
+        None, description="Any JSON of up to 4,096 bytes, to be sent back with the event."
+    )
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _give_the_url_its_own_code(cls, value: Any, check: ModelWrapValidatorHandler[Self]) -> Self:
+        try:
+            return check(value)
+        except ValidationError as error:
+            if error.errors()[0]["loc"] == ("url",):
+                raise Refused("INVALID_WEBHOOK_URL", f"webhook.{explain(error)}") from None
+            raise
 
 
 class SubmissionBody(Options):
-    type: str
     multithreaded: bool = Field(False, description="Run a job's tasks side by side, within the account's limits.")
-    webhook: WebhookFields | None = None
+    webhook: WebhookFields | None = Field(None, description="Where to send one signed POST when it ends.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,43 +75,41 @@ def read_submission(
 ) -> Submission | Replay:
     """`many` reads the plural target attribute. `single` is for a task that is not listed among the jobs."""
     raw = {"type": default_type} | call.json()
-    try:
-        canonical = orjson.dumps([single, raw], option=orjson.OPT_SORT_KEYS)
-    except orjson.JSONEncodeError:
-        raise InvalidInput("the request body is nested too deeply") from None
-    # The contract has searches and prompts ignore it.
-    body = validate(SubmissionBody, raw | ({"proxy_type": None} if raw["type"] in ("serp", "llm_scraping") else {}))
-    if body.type not in types:
-        raise Refused("UNSUPPORTED_TASK_TYPE", f"type must be one of {', '.join(types)} on this route")
-    call.facts["type"] = body.type
-    idempotency = _idempotency(call, account, canonical)
+    task_type = _type(default_type if raw["type"] in (None, "") else raw["type"], types)
+    call.facts["type"] = task_type
+    idempotency = _idempotency(call, account, [single, raw])
     # Before the other checks, since the settings, the plan or a name's address may have changed since the first time.
     if idempotency and (earlier := idempotency.earlier_job(engine().table)):
         return Replay(earlier)
-    kind = kind_of(body.type)
+    kind = kind_of(task_type)
+    body = validate(SubmissionBody, raw | dict.fromkeys(kind.ignored))
     targets = (
         _targets(kind, body.attributes) if many else [_target(kind, body.attributes.get(kind.target), kind.target)]
     )
-    attributes = {name: value for name, value in body.attributes.items() if name not in (kind.target, kind.targets)}
-    options = orjson.dumps(
-        body.model_dump(include=set(Options.model_fields) - {"attributes"}) | {"attributes": attributes}
-    )
-    work = make_work(account, body.type, options)
+    work = kind.work(body, account)
     if work.meter == "serp_credits" and many:
         _require_a_day_to_suffice(account, len(targets))
     if body.webhook and single:
         raise InvalidInput("webhook is for jobs and crawls; a task answers its own call")
     return Submission(
         account,
-        body.type,
+        task_type,
         work,
-        options,
+        kind.stored(body),
         targets,
         width=len(targets) if body.multithreaded else 1,
         single=single,
         webhook=_webhook(body.webhook) if body.webhook else None,
         idempotency=idempotency,
     )
+
+
+def _type(value: object, types: Collection[str]) -> str:
+    if not isinstance(value, str):
+        raise InvalidInput("type is required" if value is None else "type must be a valid string")
+    if value not in types:
+        raise Refused("UNSUPPORTED_TASK_TYPE", f"type must be one of {', '.join(types)} on this route")
+    return value
 
 
 def _targets(kind: Kind, attributes: dict[str, Any]) -> list[str]:
@@ -144,8 +154,7 @@ def _require_a_day_to_suffice(account: Account, searches: int) -> None:
 
 
 def _webhook(fields: WebhookFields) -> Webhook:
-    with refusing_as("INVALID_WEBHOOK_URL", "webhook.url"):
-        url = Url.parse(fields.url)
+    url = Url.parse(fields.url)
     try:
         engine().guard.check(url.host, url.port, Deadline.after(_LOOKUP_SECONDS))
     except (EgressDenied, FetchError) as error:
@@ -153,10 +162,15 @@ def _webhook(fields: WebhookFields) -> Webhook:
     return Webhook(url.href, fields.metadata)
 
 
-def _idempotency(call: Call, account: Account, request: bytes) -> Idempotency | None:
+def _idempotency(call: Call, account: Account, request: object) -> Idempotency | None:
+    try:
+        # With no key too, so that whatever is accepted can be stored.
+        canonical = orjson.dumps(request, option=orjson.OPT_SORT_KEYS)
+    except orjson.JSONEncodeError:
+        raise InvalidInput("the request body is nested too deeply") from None
     key = call.header("Idempotency-Key")
     if len(key) > MAX_IDEMPOTENCY_KEY_LENGTH:
         raise Refused(
             "INVALID_IDEMPOTENCY_KEY", f"Idempotency-Key must be at most {MAX_IDEMPOTENCY_KEY_LENGTH} characters"
         )
-    return Idempotency.of(account.name, key, request) if key else None
+    return Idempotency.of(account.name, key, canonical) if key else None

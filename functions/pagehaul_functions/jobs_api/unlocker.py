@@ -3,7 +3,7 @@
 from pagehaul.accounts.accounts import Account
 from pagehaul.jobs.pages import PageWork, Session
 from pagehaul.urls import Url
-from pagehaul_functions.jobs_api.envelope import Refused
+from pagehaul_functions.jobs_api.envelope import BROWSER_OFF, switched_off
 from pagehaul_functions.jobs_api.kinds import Kind, Options
 from pagehaul_functions.jobs_api.page_attributes import PageAttributes
 from pagehaul_functions.web.call import validate
@@ -15,7 +15,7 @@ _DEFAULT_SESSION_SECONDS = 600
 def page_work(attributes: PageAttributes, options: Options) -> PageWork:
     order, output, prices = attributes.order(options), attributes.output(), engine().settings.prices
     if (order.render or order.escalate) and not engine().settings.browser:
-        raise Refused("ENGINE_UNAVAILABLE", "The browser is switched off on this server")
+        raise switched_off(BROWSER_OFF)
     if options.proxy_type == "Premium":
         factor = prices.premium_factor
         prices = prices.model_copy(

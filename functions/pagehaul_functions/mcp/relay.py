@@ -10,8 +10,7 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEvent
 from pagehaul.deadline import Deadline
 from pagehaul.errors import InvalidInput
 from pagehaul_functions.jobs_api.envelope import envelope as jobs_envelope
-from pagehaul_functions.telemetry import logger
-from pagehaul_functions.web.api import Envelope
+from pagehaul_functions.web.api import Envelope, answer_error
 from pagehaul_functions.web.call import Answer, Call
 
 LONGEST_CALL_SECONDS = 50
@@ -78,9 +77,7 @@ class Relay:
         try:
             answer = route(call)
         except Exception as error:
-            answer = envelope(call, error)
-            if answer.status == 500:
-                logger.exception("unexpected error", extra={"request_id": call.id})
+            answer = answer_error(envelope, call, error)
         body: dict[str, Any] = answer.body
         if answer.status < 400:
             return body

@@ -12,6 +12,7 @@ from pagehaul_functions.mcp.excerpts import excerpt, succeeded
 from pagehaul_functions.mcp.relay import Relay, ToolFailed
 from pagehaul_functions.mcp.tool import Block, Tool, fields_of
 from pagehaul_functions.v1 import serp
+from pagehaul_functions.v1.envelope import envelope
 from pagehaul_functions.v1.serp_request import SerpRequest
 from pagehaul_functions.web.call import Answer, Call
 
@@ -59,7 +60,7 @@ def _scrape(relay: Relay, arguments: dict[str, Any]) -> list[Block]:
 
 def _search(relay: Relay, arguments: dict[str, Any]) -> list[Block]:
     """Through /v1, which refuses a search past the hourly cap, where a task would wait for the next hour."""
-    page = relay.submit(serp.search, arguments, serp.search_envelope)
+    page = relay.submit(serp.search, arguments, envelope)
     kept: dict[str, Any] = {
         name: page[name] for name in ("ai_overview", "featured_snippet", "organic_results") if name in page
     }

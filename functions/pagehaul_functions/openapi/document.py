@@ -8,7 +8,6 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
 from pagehaul_functions.openapi import jobs_operations, v1_operations
-from pagehaul_functions.openapi.field_notes import NOTES
 from pagehaul_functions.openapi.jobs_answers import JobEvent
 from pagehaul_functions.openapi.operation import HEADERS, content, parameter
 from pagehaul_functions.openapi.schemas import Plain, Schema
@@ -21,8 +20,8 @@ It has two dialects, with the same keys and one ledger. `/v1` answers in the sam
 errors are `{error, error_type, request_id}`. `/api/v1` has tasks, jobs and crawls, takes `X-API-Key`, and its errors \
 are `{code, message}`. In either, an unknown path is a 404, and a wrong method is a 405 with `Allow`.
 
-A request's body is a JSON object of at most 4 MB. Unknown fields are ignored, null is the same as absent, and types \
-are not coerced. Answers may gain fields."""
+A request's body is a JSON object of at most 4 MB. Unknown fields are ignored, null or an empty string is the same as \
+absent, and types are not coerced. Answers may gain fields."""
 _KEYS = {
     "bearer": {"type": "http", "scheme": "bearer"},
     "apiKey": {"type": "apiKey", "in": "header", "name": "X-API-Key"},
@@ -41,8 +40,6 @@ def document() -> Schema:
     requests, request_parts = _schemas([each.body for each in _OPERATIONS], "validation")
     bodies = [outcome.body for each in _OPERATIONS for outcome in each.outcomes.values()]
     answers, answer_parts = _schemas([*bodies, JobEvent], "serialization")
-    for part in request_parts.values():
-        part["properties"] = {name: NOTES.get(name, {}) | schema for name, schema in part["properties"].items()}
     paths: dict[str, Schema] = defaultdict(dict)
     for operation in _OPERATIONS:
         method, path = operation.route.split()

@@ -28,7 +28,7 @@ _ATTRIBUTES: dict[str, tuple[type[BaseModel], ...]] = {
     "crawl": (CrawlAttributes, PageAttributes),
 }
 _Target = Annotated[str, Field(min_length=1)]
-_Url = Annotated[_Target, Field(json_schema_extra={"format": "uri"})]
+_Url = Annotated[_Target, Field(description="An absolute http(s) URL.", json_schema_extra={"format": "uri"})]
 
 
 def _body(name: str, task_type: str, *outer: str, many: bool = False, implied: bool = False) -> type[BaseModel]:

@@ -52,8 +52,8 @@ def failure(call: Call, status: int, error_type: str, message: str) -> Answer:
 
 
 @contextmanager
-def authenticated(call: Call, meter: Meter) -> Iterator[Caller]:
-    """An error raised inside still says where the account stands."""
+def authenticated(call: Call, meter: Meter, *, quota_first: bool = False) -> Iterator[Caller]:
+    """An error raised inside still says where the account stands. With `quota_first`, a 402 outranks bad input."""
     if not (token := call.bearer_token):
         raise NoToken
     caller = call.authenticate(token)
@@ -64,6 +64,8 @@ def authenticated(call: Call, meter: Meter) -> Iterator[Caller]:
             with suppress(StoreError):
                 standing = error.standing if isinstance(error, Refusal) else engine().ledger.standing(caller.account)
                 report_usage(call, meter, standing)
+                if quota_first and isinstance(error, InvalidInput) and standing.credits_left(meter) == 0:
+                    raise QuotaExceeded(standing, meter) from None
         raise
 
 

@@ -18,7 +18,7 @@ handler = api.handle
 
 @api.route("POST", "/v1/scrape")
 def scrape(call: Call) -> Answer:
-    with authenticated(call, "requests") as caller:
+    with authenticated(call, "requests", quota_first=True) as caller:
         request = call.body(ScrapeRequest)
         order = request.order(engine().settings.browser)
         call.facts["host"] = Url.parse(request.url).host

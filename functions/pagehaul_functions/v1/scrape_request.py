@@ -8,15 +8,13 @@ from pagehaul.errors import InvalidInput
 from pagehaul.fetch.attempts import FetchOrder
 from pagehaul.fetch.exchange import Request
 from pagehaul.fetch.pool import Route
-from pagehaul.fetch.proxies import Country
 from pagehaul.fetch.rendering import RenderOptions, Screenshot
-from pagehaul.settings import Link
 from pagehaul_functions.web.call import Body
-from pagehaul_functions.web.fields import Css, TimeoutMs
+from pagehaul_functions.web.fields import Country, Css, IncludeImages, Link, MainContentOnly, TimeoutMs
 
 
 class ScrapeRequest(Body):
-    url: Link
+    url: Link = Field(description="An absolute http(s) URL.")
     render: bool = Field(False, description="Skip the HTTP tier and render in a browser.")
     auto_escalate: bool = Field(False, description="Render in a browser if every HTTP attempt is walled.")
     screenshot: bool = Field(False, description="Browser only: the viewport as a PNG.")
@@ -25,8 +23,8 @@ class ScrapeRequest(Body):
     country: Country | None = Field(None, description="Where the proxy's exit must be.")
     timeout_ms: TimeoutMs = 30_000
     format: Literal["html", "markdown"] = "html"
-    main_content_only: bool = Field(False, description="Markdown only: leave out the boilerplate.")
-    include_images: bool = Field(True, description="Markdown only.")
+    main_content_only: MainContentOnly = False
+    include_images: IncludeImages = True
     include_attempts: bool = Field(False, description="List each attempt, and why it was made.")
 
     def order(self, has_browser: bool) -> FetchOrder:

@@ -7,10 +7,10 @@ from typing import Any
 from pagehaul.content.document import Document
 from pagehaul.content.extractor import Extractor
 from pagehaul.content.selectors import first_texts
-from pagehaul.fetch.attempts import Attempt
 from pagehaul.scrape import Page
+from pagehaul_functions.v1.attempts import describe_attempt
 from pagehaul_functions.v1.scrape_request import ScrapeRequest
-from pagehaul_functions.web.call import Answer
+from pagehaul_functions.web.call import Answer, present
 
 # Any other failure is a 502.
 _STATUSES = {"timeout": 504, "pool_unavailable": 503, "queue": 503}
@@ -70,25 +70,4 @@ def scrape_result(request: ScrapeRequest, page: Page, request_id: str, elapsed_m
     if request.include_attempts:
         result["attempts"] = [describe_attempt(attempt) for attempt in page.outcome.attempts]
     headers = {"Retry-After": _RETRY_AFTER[error_type]} if error_type in _RETRY_AFTER else {}
-    return Answer(_present(result), _STATUSES.get(error_type, 502) if error_type else 200, headers)
-
-
-def describe_attempt(attempt: Attempt) -> dict[str, Any]:
-    step = attempt.step
-    return _present(
-        {
-            "why": step.why,
-            "method": attempt.tier,
-            "fingerprint": step.identity and step.identity.family,
-            "country": step.exit.country,
-            "warmed_up": step.warm_up,
-            "status": attempt.response.status if attempt.response else 0,
-            "blocked": attempt.verdict.blocked,
-            "error_type": attempt.error and attempt.error.kind,
-            "elapsed_ms": attempt.elapsed_ms,
-        }
-    )
-
-
-def _present(fields: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if value is not None and value != ""}
+    return Answer(present(result), _STATUSES.get(error_type, 502) if error_type else 200, headers)

@@ -4,12 +4,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, AliasChoices, Field, StringConstraints, model_validator
 
-from pagehaul.fetch.proxies import Country
-from pagehaul.search.fields import Language, Location
 from pagehaul.search.origin import Origin
 from pagehaul.search.query import MAX_QUERY_LENGTH, Query
 from pagehaul.search.searcher import SearchOrder
 from pagehaul_functions.web.call import Body
+from pagehaul_functions.web.fields import Country, Language, Location, NoCache
 
 
 def _usual_case(language: str) -> str:
@@ -30,7 +29,7 @@ class SerpRequest(Body):
     page: int = Field(1, ge=1, le=10)
     safe: bool = False
     time_period: Literal["hour", "day", "week", "month", "year"] | None = None
-    no_cache: bool = Field(False, description="Fetch live, and refresh the cache.")
+    no_cache: NoCache = False
     include_html: bool = Field(False, description="Also return the raw page. Never cached.")
     include_attempts: bool = Field(False, description="List each attempt, and why it was made.")
 
@@ -40,13 +39,7 @@ class SerpRequest(Body):
         return {name: part for name, part in value.items() if not isinstance(part, str) or part.strip()}
 
     def order(self) -> SearchOrder:
-        query = Query(
-            self.q,
-            self.country,
-            self.language,
-            self.page,
-            origin=Origin.named(self.location) if self.location else None,
-            safe="active" if self.safe else "",
-            tbs=f"qdr:{self.time_period[0]}" if self.time_period else "",
-        )
+        origin = Origin.named(self.location) if self.location else None
+        extra = {"safe": "active" if self.safe else "", "tbs": f"qdr:{self.time_period[0]}" if self.time_period else ""}
+        query = Query(self.q, self.country, self.language, self.page, origin=origin, extra=extra)
         return SearchOrder(query, fresh=self.no_cache, with_html=self.include_html)

@@ -24,6 +24,13 @@ class WrongMethod(Exception):
     pass
 
 
+def answer_error(envelope: Envelope, call: Call, error: Exception) -> Answer:
+    answer = envelope(call, error)
+    if answer.status == 500:
+        logger.exception("unexpected error", extra={"request_id": call.id})
+    return answer
+
+
 class Api:
     """Powertools keeps the current event on a class, so a process must serve one call at a time."""
 
@@ -60,10 +67,7 @@ class Api:
         try:
             return encode(call, route(call, **path))
         except Exception as error:
-            answer = self._envelope(call, error)
-            if answer.status == 500:
-                logger.exception("unexpected error", extra={"request_id": call.id})
-            return encode(call, answer)
+            return encode(call, answer_error(self._envelope, call, error))
 
     def _refuse(self, call: Call) -> Answer:
         allowed = [method for method, rule in self._rules if rule.fullmatch(call.event.path)]

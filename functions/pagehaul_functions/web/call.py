@@ -24,14 +24,21 @@ _SECONDS_TO_ANSWER = 2
 
 
 class Body(BaseModel):
-    """A request's JSON. Types are not coerced, unknown fields are ignored, and null is the same as absent."""
+    """A request's JSON. Types are not coerced, and unknown fields are ignored."""
 
     model_config = ConfigDict(strict=True, frozen=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
-    def _drop_nulls(cls, value: Any) -> Any:
-        return {name: part for name, part in value.items() if part is not None} if isinstance(value, dict) else value
+    def _drop_unset(cls, value: Any) -> Any:
+        """Typed clients send null or "" for what is not set. An empty required field is left to its own check."""
+        if not isinstance(value, dict):
+            return value
+        return {name: part for name, part in value.items() if part is not None and (part != "" or cls._requires(name))}
+
+    @classmethod
+    def _requires(cls, name: str) -> bool:
+        return name in cls.model_fields and cls.model_fields[name].is_required()
 
 
 _Body = TypeVar("_Body", bound=BaseModel)
@@ -43,6 +50,11 @@ class Answer:
     """A JSON value, or bytes along with a Content-Type header."""
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)
+
+
+def present(fields: dict[str, Any]) -> dict[str, Any]:
+    """Without the fields that have no value. False, zero and an empty list are values."""
+    return {name: value for name, value in fields.items() if value is not None and value != ""}
 
 
 class Call:

@@ -15,8 +15,6 @@ class SearchFailed(Exception):
         self.kind: Kind = kind
         self.busy = busy
         """It is unavailable only because every browser is in use."""
-        self.details: dict[str, object] = {}
-        """What the caller asked to be told beside the message."""
 
     @property
     def metrics(self) -> list[str]:

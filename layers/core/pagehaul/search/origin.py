@@ -13,8 +13,6 @@ from urllib.parse import unquote
 
 from pagehaul.errors import InvalidInput
 
-MAX_NAME_LENGTH = 200
-
 # The role (current location) and the producer, then the tag of the name.
 _BEFORE_NAME = bytes.fromhex("0802102022")
 _BEFORE_RADIUS = b"\x3d"

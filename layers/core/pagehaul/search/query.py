@@ -1,16 +1,13 @@
 """A search as Google is asked it, in terms of neither API dialect."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from pagehaul.search.origin import Origin
 
 MAX_QUERY_LENGTH = 512
 RESULTS_A_PAGE = 10
-
-VERBATIM = ("safe", "tbs", "cr", "lr", "uds", "kgmid", "si", "ludocid", "lsig", "ibp")
-"""The fields that reach Google under their own names, unchanged."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,18 +20,8 @@ class Query:
     page: int = 1
     domain: str = "google.com"
     origin: Origin | None = None
-    nfpr: bool = False
-    filter: bool = True
-    safe: Literal["", "active", "off"] = ""
-    tbs: str = ""
-    cr: str = ""
-    lr: str = ""
-    uds: str = ""
-    kgmid: str = ""
-    si: str = ""
-    ludocid: str = ""
-    lsig: str = ""
-    ibp: str = ""
+    extra: Mapping[str, str] = field(default_factory=dict)
+    """Further parameters, such as `safe` and `tbs`, in Google's own words."""
 
     def parameters(self) -> dict[str, str]:
         values = {
@@ -43,9 +30,7 @@ class Query:
             "gl": self.country,
             "uule": self.origin.uule() if self.origin else "",
             "start": str((self.page - 1) * RESULTS_A_PAGE) if self.page > 1 else "",
-            "nfpr": "1" if self.nfpr else "",
-            "filter": "" if self.filter else "0",
-            **{name: getattr(self, name) for name in VERBATIM},
+            **self.extra,
         }
         return {name: value for name, value in values.items() if value}
 

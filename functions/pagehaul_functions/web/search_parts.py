@@ -4,18 +4,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from pagehaul.search.results import ResultsPage
+from pagehaul_functions.web.call import present
 
 
-def present(fields: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if value is not None and value != ""}
-
-
-def fields_of(part: Any) -> dict[str, Any]:
+def _fields(part: Any) -> dict[str, Any]:
     return {name: value for name in part.__slots__ if (value := getattr(part, name)) != ""}
 
 
 def numbered(parts: Iterable[Any]) -> list[dict[str, Any]]:
-    return [{"position": position, **fields_of(part)} for position, part in enumerate(parts, 1)]
+    return [{"position": position, **_fields(part)} for position, part in enumerate(parts, 1)]
 
 
 def beside_results(page: ResultsPage) -> dict[str, Any]:
@@ -23,10 +20,10 @@ def beside_results(page: ResultsPage) -> dict[str, Any]:
     featured, overview = page.featured_snippet, page.ai_overview
     return present(
         {
-            "ai_overview": overview and {"text": overview.text, "sources": list(map(fields_of, overview.sources))},
-            "featured_snippet": featured and fields_of(featured),
+            "ai_overview": overview and {"text": overview.text, "sources": list(map(_fields, overview.sources))},
+            "featured_snippet": featured and _fields(featured),
             "ads": numbered(page.ads),
             "people_also_ask": [{"question": question} for question in page.questions],
-            "related_searches": list(map(fields_of, page.related_searches)),
+            "related_searches": list(map(_fields, page.related_searches)),
         }
     )
