@@ -27,7 +27,7 @@ def test_a_failed_page_is_a_free_200(user, site, denied_site):
 
     assert (walled.status, walled.json["status"], walled.json["protection"]) == (200, "failed", "cloudflare")
     assert (denied.status, denied.json["result"]["status"], denied_site.connections) == (200, "failed", 0)
-    assert user.billed() == 0
+    assert (denied.json["error_type"], user.billed()) == ("egress_denied", 0)
 
 
 def test_racing_repeats_of_a_task_fetch_and_bill_once(user, site):

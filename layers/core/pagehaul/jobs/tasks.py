@@ -20,7 +20,9 @@ def perform(work: Work, task: Task) -> Result:
         result = work.run(task)
     except NotYet:
         raise
-    except (EgressDenied, InvalidInput) as error:
+    except EgressDenied as error:
+        result = Result(error=str(error), extra={"error_type": "egress_denied"})
+    except InvalidInput as error:
         result = Result(error=str(error))
     except StoreError:
         if work.repeatable:
