@@ -3,6 +3,7 @@
 import json
 import math
 import time
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -19,13 +20,13 @@ from pagehaul.jobs.lane_state import LaneState
 from pagehaul.jobs.stores import Stores, Summons, outbox_key, persistently
 from pagehaul.jobs.webhooks import Webhook
 from pagehaul.jobs.work import Work
-from pagehaul.storage.ports import EXPIRES, ConditionFailed, Item, Lacks, StoreError, Write
+from pagehaul.storage.ports import EXPIRES, ConditionFailed, Item, Lacks, StoreBusy, StoreError, Write
 
 MAX_TARGETS = 10_000
 THREADS_A_LANE = 50
 _MAX_LANES = 8
 _FIRST_TICKET = "first"
-_RETRY_SECONDS = 5
+COMMIT_SECONDS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +62,10 @@ def accept(stores: Stores, submission: Submission) -> str:
         return earlier
     if left is not None and left < job.cost:
         raise QuotaExceeded(standing, job.meter)
-    results.save_targets(stores, job, submission.targets)
-    stores.blobs.put(job.blob("attributes"), stores.vault().seal(submission.attributes, job.id))
+    attributes = stores.vault().seal(submission.attributes, job.id)
     webhook = submission.webhook.sealed(stores, job) if submission.webhook else {}
+    results.save_targets(stores, job, submission.targets)
+    stores.blobs.put(job.blob("attributes"), attributes)
     writes = [
         Write(job.key, set=job.item, when=[Lacks("count")]),
         Write(outbox_key(job.id), set={"account": account.name, **webhook}),
@@ -71,16 +73,29 @@ def accept(stores: Stores, submission: Submission) -> str:
         charge(account.name, job.meter, day, job.cost, account.limits.quota(job.meter)),
     ]
     try:
-        persistently(lambda: stores.table.transact(writes), Deadline.after(_RETRY_SECONDS))
+        commit(stores, job, lambda: stores.table.transact(writes), [job.blob("attributes"), job.blob("targets")])
     except ConditionFailed as failure:
-        # Finding the job's own row means that an earlier try worked after all.
-        if failure.key != job.key:
-            _discard(stores, job)
-            if idempotency and failure.key == idempotency.key:
-                return idempotency.job_in(failure.item)
-            raise QuotaExceeded(standing, job.meter) from None
+        if idempotency and failure.key == idempotency.key:
+            return idempotency.job_in(failure.item)
+        raise QuotaExceeded(standing, job.meter) from None
     stores.summon([Summons(account.name, job.id, lane, _FIRST_TICKET) for lane in range(job.number("lanes"))])
     return job.id
+
+
+def commit(stores: Stores, job: Job, transact: Callable[[], None], blobs: Iterable[str]) -> None:
+    """Makes the transaction that creates a job's row. If that is refused, the `blobs` that it would have named go.
+
+    A store that cannot be reached may have made it, so then they are left to expire.
+    """
+    try:
+        persistently(transact, Deadline.after(COMMIT_SECONDS))
+    except (ConditionFailed, StoreBusy):
+        # Finding the row means that an earlier try worked after all.
+        if not stores.job(job.account, job.id):
+            with suppress(StoreError):
+                for name in blobs:
+                    stores.blobs.delete(name)
+            raise
 
 
 def _queued_job(submission: Submission, day: str) -> Job:
@@ -92,9 +107,3 @@ def _queued_job(submission: Submission, day: str) -> Job:
     for lane in range(lanes):
         state |= {f"lane:{lane}": LaneState(lane, int(time.time())).encode(), f"ticket:{lane}": _FIRST_TICKET}
     return new_job(submission, ids.new_job_id(single=submission.single), **state)
-
-
-def _discard(stores: Stores, job: Job) -> None:
-    with suppress(StoreError):
-        for part in ("attributes", "targets"):
-            stores.blobs.delete(job.blob(part))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pagehaul.accounts.ledger import charge
+from pagehaul.jobs import results
 from pagehaul.jobs.job import Job
 from pagehaul.jobs.stores import Stores, Summons, outbox_key
 from pagehaul.storage.ports import AtMost, ConditionFailed, Delete, Lacks, Write, try_write
@@ -49,6 +50,7 @@ def _drop_unstarted(stores: Stores, job: Job) -> Job:
 
 def _end(stores: Stores, job: Job) -> None:
     stores.blobs.delete(job.blob("attributes"))
+    results.delete_leftovers(stores, job)
     now = int(time.time())
     has_webhook = "webhook" in (stores.table.get(outbox_key(job.id)) or {})
     ended = Write(job.key, set={"ended_at": now, "updated_at": now}, when=[Lacks("ended_at")])

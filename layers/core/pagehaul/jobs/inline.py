@@ -7,15 +7,13 @@ from dataclasses import dataclass
 from pagehaul.accounts.standing import Claim
 from pagehaul.deadline import Deadline
 from pagehaul.jobs import ids, results
-from pagehaul.jobs.accept import Submission, new_job
+from pagehaul.jobs.accept import COMMIT_SECONDS, Submission, commit, new_job
 from pagehaul.jobs.job import Job
 from pagehaul.jobs.results import Entry
-from pagehaul.jobs.stores import Stores, persistently
+from pagehaul.jobs.stores import Stores
 from pagehaul.jobs.tasks import perform
 from pagehaul.jobs.work import NotYet, Task
-from pagehaul.storage.ports import ConditionFailed, Lacks, StoreBusy, StoreError, Write
-
-_SECONDS_TO_STORE = 5
+from pagehaul.storage.ports import ConditionFailed, Lacks, StoreBusy, StoreError, Write, try_write
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +30,10 @@ def run_inline(
         return None
     job_id, idempotency = ids.new_job_id(single=True), submission.idempotency
     if idempotency:
-        try:
-            # Only for as long as this call can last, so that a crash does not use the key up.
-            stores.table.write(idempotency.take(job_id, deadline.remaining + 2 * _SECONDS_TO_STORE))
-        except ConditionFailed as failure:
-            if idempotency.job_in(failure.item) != job_id:
-                return None
+        # Only for as long as this call can last, so that a crash does not use the key up.
+        record = try_write(stores.table, idempotency.take(job_id, deadline.remaining + 2 * COMMIT_SECONDS))
+        if idempotency.job_in(record) != job_id:
+            return None
     finished = None
     try:
         finished = _run(stores, submission, job_id, deadline, hung_up)
@@ -67,16 +63,12 @@ def _run(
         job.item["ended_at"] = job.item["updated_at"]
         # With no key to ask again by, a caller who has gone could never get what they paid for.
         if idempotency or not hung_up():
-            writes = [
-                Write(job.key, set=job.item, when=[Lacks("count")]),
-                results.stage(stores, job, 0, target, result),
-                *([idempotency.keep(job_id)] if idempotency else []),
-            ]
+            row = results.stage(stores, job, 0, target, result)
+            writes = [Write(job.key, set=job.item, when=[Lacks("count")]), row]
+            writes += [idempotency.keep(job_id)] if idempotency else []
+            blobs = [str(row.set["blob"])] if "blob" in row.set else []
             try:
-                persistently(
-                    lambda: stores.ledger.settle_with(hold, result.cost, writes), Deadline.after(_SECONDS_TO_STORE)
-                )
-            except ConditionFailed as failure:
-                if failure.key != job.key:
-                    raise StoreBusy("the task outlived its lease") from None
+                commit(stores, job, lambda: stores.ledger.settle_with(hold, result.cost, writes), blobs)
+            except ConditionFailed:
+                raise StoreBusy("the task outlived its lease") from None
         return Finished(job, Entry(0, target, result))

@@ -70,6 +70,11 @@ class Job:
         return "cancelled" in self.item
 
     @property
+    def interrupted(self) -> bool:
+        """A lane has crashed, or has had a write refused."""
+        return "interrupted" in self.item
+
+    @property
     def ended(self) -> bool:
         """Every task has a result and every refund is paid."""
         return "ended_at" in self.item

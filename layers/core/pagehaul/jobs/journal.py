@@ -37,6 +37,7 @@ class Journal:
         self._lane = lane
         self._deadline = deadline
         self._ticket = job.ticket(lane)
+        self._interrupted = bool(job.lane(lane).running)
         self.job = job
         """As of the lane's start or the cancel, with its growth since. Its counters are not kept up."""
 
@@ -50,6 +51,8 @@ class Journal:
         changes: Item = {slot: ticket, f"lane:{self._lane}": state.encode(), **(growth.fields if growth else {})}
         if records or state.running:
             changes |= {"started": 1, "updated_at": int(time.time())}
+        if self._interrupted:
+            changes["interrupted"] = 1
         succeeded = sum(record.succeeded for record in records)
         counts = {"succeeded": succeeded, "failed": len(records) - succeeded, "spent": sum(r.cost for r in records)}
         owed = job.owing((record.index, job.number("price") - record.cost) for record in records)
@@ -59,6 +62,7 @@ class Journal:
         try:
             persistently(lambda: table.transact([entry, *rows]) if rows else table.write(entry), self._deadline)
         except ConditionFailed as failure:
+            self._interrupted |= growth is not None
             if failure.key != job.key:
                 raise Outdated from None
             if failure.item.get(slot) == self._ticket:

@@ -77,11 +77,14 @@ class Lane:
         return self._journal.job
 
     def run(self) -> None:
-        with suppress(LaneLost):
+        try:
             self._take_over()
             with ThreadPoolExecutor(self._width) as pool:
                 self._run_tasks(pool)
             self._hand_on()
+        except LaneLost:
+            # Its threads may have gone on staging results after the new holder ended the job.
+            results.delete_leftovers(self._stores, self._stores.fresh(self._job))
 
     def _take_over(self) -> None:
         """Tasks that the last holder left running were in a crash."""

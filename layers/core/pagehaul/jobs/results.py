@@ -1,6 +1,5 @@
 """A job's targets and its tasks' results, stored compressed."""
 
-import secrets
 import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -69,14 +68,25 @@ def pack(stores: Stores, job: Job, key: Key, value: object) -> Write:
     if len(packed) <= _INLINE_BYTES:
         row["packed"] = packed
     else:
-        # A name of its own, so that a worker that has lost its lane cannot overwrite the value that won.
-        row["blob"] = job.blob(f"{key.sort}.{secrets.token_hex(4)}")
+        # Named by its content, so a repeat makes no second blob, and a lost lane cannot overwrite the value that won.
+        row["blob"] = job.blob(f"{key.sort}.{zlib.crc32(packed):08x}")
         stores.blobs.put(row["blob"], packed)
     return Write(key, set=row)
 
 
 def unpack(stores: Stores, row: Item) -> Any:
     return orjson.loads(zlib.decompress(row.get("packed") or _blob(stores, row["blob"])))
+
+
+def delete_leftovers(stores: Stores, job: Job) -> None:
+    """Once a job has all its results, deletes any blobs that were staged for writes that were never made."""
+    if job.interrupted and not job.remaining:
+        rows = (
+            row for partition in (_partition(job), _added_partition(job)) for _, row in stores.table.query(partition)
+        )
+        kept = {job.blob("targets"), *(row.get("blob") for row in rows)}
+        for name in set(stores.blobs.names(job.blob(""))) - kept:
+            stores.blobs.delete(name)
 
 
 def read(stores: Stores, job: Job, start: int, limit: int, room: int) -> list[Entry]:

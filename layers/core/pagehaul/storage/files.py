@@ -32,6 +32,12 @@ class FileBlobs:
         with _disk_errors():
             (self._folder / name).unlink(missing_ok=True)
 
+    def names(self, prefix: str) -> list[str]:
+        """Also those that a kill left half written."""
+        folder, _, start = prefix.rpartition("/")
+        with _disk_errors():
+            return [f"{folder}/{path.name}" for path in (self._folder / folder).glob(f"{start}*")]
+
     def delete_expired(self) -> None:
         for folder, days in BLOB_DAYS.items():
             oldest = time.time() - days * 86400

@@ -113,6 +113,9 @@ class Blobs(Protocol):
 
     def delete(self, name: str) -> None: ...
 
+    def names(self, prefix: str) -> list[str]:
+        """Of the blobs in one folder that start with `prefix`. It may cost a reading of the whole folder."""
+
 
 BLOB_DAYS = {"tmp": 1, "jobs": 35}
 """How long blobs are kept, by folder. The bucket's lifecycle rules say the same."""

@@ -27,6 +27,11 @@ class S3Blobs:
         with store_errors():
             self._s3.delete_object(Bucket=self._bucket, Key=name)
 
+    def names(self, prefix: str) -> list[str]:
+        pages = self._s3.get_paginator("list_objects_v2").paginate(Bucket=self._bucket, Prefix=prefix)
+        with store_errors():
+            return [blob["Key"] for page in pages for blob in page.get("Contents", [])]
+
     def upload_url(self, name: str) -> str:
         return self._presign("put_object", name)
 
