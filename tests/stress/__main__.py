@@ -1,0 +1,37 @@
+"""python -m tests.stress --minutes 10"""
+
+import os
+import secrets
+import shutil
+import sys
+import tempfile
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+import tests.conftest  # noqa: F401  As in any test, no real setting, credential or name may be reached.
+from tests.stress.report import report
+from tests.stress.run import Run
+from tests.support.ministack import ministack
+
+
+@click.command()
+@click.option("--minutes", type=click.FloatRange(0.1), default=10, show_default=True)
+@click.option("--seed", default=lambda: secrets.randbelow(10_000), type=int, help="Fixes the draws, not the timing.")
+@click.option("--backend", type=click.Choice(["sqlite", "dynamodb"]), default="sqlite", show_default=True)
+def main(minutes, seed, backend):
+    """Put a server under mixed load and faults, then check that nothing was lost, leaked or misbilled."""
+    folder = Path(tempfile.mkdtemp(prefix="pagehaul-stress-"))
+    click.echo(f"{minutes:g} minutes on {backend} with seed {seed}. A run that fails leaves its log in {folder}")
+    with ministack(folder) if backend == "dynamodb" else nullcontext() as aws:
+        if aws:
+            os.environ["AWS_ENDPOINT_URL"] = aws
+        run = Run(folder, minutes * 60, seed, aws).perform()
+        click.echo(report(run))
+    if run.complaints:
+        sys.exit(1)
+    shutil.rmtree(folder)
+
+
+main()
