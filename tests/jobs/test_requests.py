@@ -1,8 +1,13 @@
 """What /api/v1 refuses, and with which code."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import pytest
 
 from tests.support import jobs
+from tests.support.server import eventually
 
 URLS = ["http://shop.test/1", "http://shop.test/2"]
 
@@ -117,3 +122,18 @@ def test_rendering_is_refused_before_any_charge_when_the_browser_is_off(make_ser
 
         assert (reply.status, reply.json["code"], user.billed()) == (503, "ENGINE_UNAVAILABLE", 0)
         assert reply.json["message"].startswith("This engine is switched off at the moment: ")
+
+
+def test_a_repeat_does_not_wait_long_for_a_task_that_is_still_in_its_first_call(user, site):
+    release = threading.Event()
+    url = site.page(lambda hit: release.wait(20) and "At last")
+    send = partial(jobs.task, user, url=url, headers={"Idempotency-Key": "twin"})
+
+    with ThreadPoolExecutor() as threads:
+        first = threads.submit(send)
+        eventually(lambda: site.hits)
+        repeat = send()
+        release.set()
+
+    assert (repeat.status, repeat.json["code"], repeat.headers["Retry-After"]) == (409, "TASK_ALREADY_EXISTS", "2")
+    assert (send().json, len(site.hits), user.billed()) == (first.result().json, 1, 1)

@@ -17,6 +17,7 @@ from pagehaul_functions.wiring import engine
 
 TASK_TYPES = ("unlocker", "llm_scraping", "serp", "map")
 _LONGEST_WAIT_SECONDS = 80
+_TWIN_WAIT_SECONDS = 5
 _LONGEST_POLL_SECONDS = 0.25
 
 
@@ -51,10 +52,11 @@ def answer_task(call: Call, types: Collection[str], default_type: str | None = N
 
 
 def _await(call: Call, account: Account, job_id: str, deadline: Deadline) -> Job | None:
-    started = time.monotonic()
+    """An inline twin may fail or die and never store its job, so a job that is absent gets only a short wait."""
+    started, for_twin = time.monotonic(), deadline.within(_TWIN_WAIT_SECONDS)
     while True:
         job = engine().stores.job(account.name, job_id)
-        if (job and job.ended) or not deadline.remaining or call.hung_up():
+        if (job and job.ended) or not (deadline if job else for_twin).remaining or call.hung_up():
             return job
         time.sleep(min(0.01 + (time.monotonic() - started) / 20, _LONGEST_POLL_SECONDS, deadline.remaining))
 
