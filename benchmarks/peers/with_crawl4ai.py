@@ -17,6 +17,11 @@ def _config(**options):
     return crawl4ai.CrawlerRunConfig(cache_mode=crawl4ai.CacheMode.BYPASS, verbose=False, **options)
 
 
+def _markdown(page):
+    """It gives its own error as the markdown of a page that it cannot parse."""
+    return "" if not page.markdown or page.markdown.startswith("Crawl4AI Error") else page.markdown
+
+
 @contextmanager
 def _crawler(strategy=None):
     config = crawl4ai.BrowserConfig(verbose=False, extra_args=OFFLINE)
@@ -30,7 +35,7 @@ def markdown(part):
     pruning = crawl4ai.PruningContentFilter() if part == "main" else None
     config = _config(markdown_generator=crawl4ai.DefaultMarkdownGenerator(content_filter=pruning))
     with _crawler(AsyncHTTPCrawlerStrategy()) as crawler:
-        yield lambda urls: [_wait(crawler.arun(url, config)).markdown for url in urls]
+        yield lambda urls: [_markdown(_wait(crawler.arun(url, config))) for url in urls]
 
 
 @contextmanager
@@ -38,7 +43,7 @@ def crawl():
     """It is handed the URLs, and so is spared finding them. Its default dispatcher would pause between them."""
     dispatcher = crawl4ai.SemaphoreDispatcher(semaphore_count=5)
     with _crawler(AsyncHTTPCrawlerStrategy()) as crawler:
-        yield lambda urls: [page.markdown for page in _wait(crawler.arun_many(urls, _config(), dispatcher))]
+        yield lambda urls: [_markdown(page) for page in _wait(crawler.arun_many(urls, _config(), dispatcher))]
 
 
 @contextmanager

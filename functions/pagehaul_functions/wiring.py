@@ -11,19 +11,16 @@ from typing import TYPE_CHECKING
 from pagehaul.accounts.accounts import Accounts
 from pagehaul.accounts.keys import Keys
 from pagehaul.accounts.ledger import Ledger
-from pagehaul.fetch.browser_client import LambdaRenderer, LocalRenderer
-from pagehaul.fetch.countries import LearnedCountries
 from pagehaul.fetch.egress import EgressGuard
-from pagehaul.fetch.fetcher import Fetcher
-from pagehaul.fetch.pool import ProxyPool
-from pagehaul.fetch.rendering import Renderer
-from pagehaul.scrape import Scraper
 from pagehaul.settings import Settings
 from pagehaul.storage.ports import Blobs, Table
 from pagehaul.storage.version import check_format
 
 if TYPE_CHECKING:
+    from pagehaul.fetch.fetcher import Fetcher
+    from pagehaul.fetch.rendering import Renderer
     from pagehaul.jobs.stores import Stores
+    from pagehaul.scrape import Scraper
     from pagehaul.search.provider import Provider
     from pagehaul.search.searcher import Searcher
     from pagehaul.storage.s3 import S3Blobs
@@ -118,12 +115,18 @@ class Engine:
         return Ledger(self.table)
 
     @cached_property
-    def fetcher(self) -> Fetcher:
+    def fetcher(self) -> "Fetcher":
+        from pagehaul.fetch.countries import LearnedCountries
+        from pagehaul.fetch.fetcher import Fetcher
+        from pagehaul.fetch.pool import ProxyPool
+
         countries = LearnedCountries(self.table, self._cache_seconds)
-        return Fetcher(self.guard, ProxyPool(self.settings.proxies), countries, self._renderer())
+        return Fetcher(self.guard, ProxyPool(self.settings.proxies), countries, self.renderer)
 
     @cached_property
-    def scraper(self) -> Scraper:
+    def scraper(self) -> "Scraper":
+        from pagehaul.scrape import Scraper
+
         return Scraper(self.fetcher, self.ledger)
 
     @cached_property
@@ -142,7 +145,10 @@ class Engine:
         live = LiveSearch(self.fetcher, self.serp_provider, WallMemory(self.table), self.settings.google_url)
         return Searcher(live, PageCache(self.table), self.ledger)
 
-    def _renderer(self) -> Renderer | None:
+    @cached_property
+    def renderer(self) -> "Renderer | None":
+        from pagehaul.fetch.browser_client import LambdaRenderer, LocalRenderer
+
         aws = self.settings.aws
         if not self.settings.browser:
             return None

@@ -1,5 +1,6 @@
 """The installation that a command works on: the one that the settings describe, or a stack named by --stack."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -33,3 +34,9 @@ def existing_account(engine: "Engine", name: str) -> "Account":
     if account := engine.accounts.get(name):
         return account
     raise click.ClickException(f"there is no account named {name!r}; `pagehaul accounts` lists them")
+
+
+def serve_browser(engine: "Engine", socket_path: Path) -> None:
+    from pagehaul_functions.browser.service import serve
+
+    serve(socket_path, engine.guard, engine.settings.chromium, engine.settings.browser_slots)

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from pagehaul_cli.client import own_key
+from pagehaul_cli.connecting import own_key
 from pagehaul_cli.local import chosen_stack
 
 

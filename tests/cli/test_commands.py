@@ -1,7 +1,11 @@
 import json
 import os
 import re
+import threading
+import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
@@ -10,7 +14,7 @@ from pagehaul_cli.main import main
 from pagehaul_cli.server.lock import running_server
 from pagehaul_functions import wiring
 from tests.support.scenes import FORBIDDEN, ONE_BACKEND
-from tests.support.server import User
+from tests.support.server import User, eventually
 
 
 @pytest.fixture
@@ -110,3 +114,33 @@ def test_scrape_needs_no_running_server_and_leaves_none(make_server, site):
 
     assert (done.returncode, done.stdout, running_server(server.data)) == (0, "Hi\n", None)
     assert server.engine.keys.of(server.engine.accounts.get("local")) == []
+
+
+def test_many_scrapes_run_at_once_with_no_server(make_server, site):
+    server = make_server()
+    site.routes["/late"] = lambda hit: time.sleep(1) or "Late"
+    server.cli("keys", "create")
+
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(partial(server.cli, "scrape"), [site.page("Hi"), f"{site.url}/late"]))
+
+    assert [(run.returncode, run.stdout, run.stderr) for run in runs] == [(0, "Hi\n", ""), (0, "Late\n", "")]
+    assert server.engine.ledger.standing(server.engine.accounts.get("local")).billed("requests") == 2
+
+
+def test_a_render_needs_no_server(make_server, site):
+    done = make_server().cli("scrape", site.page("<script>document.write(6 * 7)</script>"), "--render")
+
+    assert (done.returncode, "42" in done.stdout, done.stderr) == (0, True, "")
+
+
+def test_a_batch_outlives_the_server_that_it_found(make_server, site):
+    release = threading.Event()
+    site.routes["/held"] = lambda hit: release.wait(30) and "Held"
+    with ThreadPoolExecutor() as pool:
+        with make_server(workers=1, job_workers=1, browser="off") as server:
+            batch = pool.submit(server.cli, "batch", "-", stdin=f"{site.url}/held\n{site.page('Hi')}")
+            eventually(lambda: "/held" in site.paths)
+        release.set()
+
+    assert (batch.result().returncode, batch.result().stdout.count('"completed"')) == (0, 2)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from importlib import import_module
 from pathlib import Path
 from typing import get_args
 
@@ -31,7 +32,7 @@ def documented(field):
 
 def test_the_document_has_every_route_and_no_other():
     """The console's routes serve its own page alone."""
-    rules = {rule for function in gateway._FUNCTIONS.values() for rule in function.__self__._rules}
+    rules = {rule for module in gateway.FUNCTIONS.values() for rule in import_module(module).handler.__self__._rules}
     routes = {
         (method, rule.pattern.replace("[^/]+", "{}").replace("\\", "").removesuffix("/*")) for method, rule in rules
     }

@@ -4,8 +4,9 @@ from typing import IO, Any
 import click
 
 from pagehaul.errors import InvalidInput
-from pagehaul_cli.client import Client, with_client
+from pagehaul_cli.client import Client
 from pagehaul_cli.commands.jobs import export_job, out_option, write_results
+from pagehaul_cli.connecting import with_client
 from pagehaul_cli.following import await_task, patiently
 from pagehaul_cli.page_options import page_options
 from pagehaul_cli.target_files import TargetFile

@@ -8,7 +8,8 @@ from typing import Any
 
 import click
 
-from pagehaul_cli.client import Client, with_client
+from pagehaul_cli.client import Client
+from pagehaul_cli.connecting import with_client
 from pagehaul_cli.following import await_job, every_page, patiently
 from pagehaul_cli.page_files import PageFiles
 from pagehaul_cli.page_options import page_options

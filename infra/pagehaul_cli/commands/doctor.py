@@ -1,7 +1,8 @@
 import click
 
 from pagehaul.storage.ports import StoreError
-from pagehaul_cli.client import Client, with_client
+from pagehaul_cli.client import Client
+from pagehaul_cli.connecting import with_client
 from pagehaul_cli.local import chosen_stack, open_engine
 from pagehaul_cli.tables import printable
 

@@ -8,7 +8,8 @@ from urllib.parse import urlencode
 
 import click
 
-from pagehaul_cli.client import Client, with_brief_client, with_client
+from pagehaul_cli.client import Client
+from pagehaul_cli.connecting import with_brief_client, with_client
 from pagehaul_cli.following import await_job, every_page
 from pagehaul_cli.tables import print_table
 

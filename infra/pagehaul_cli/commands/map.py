@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from pagehaul_cli.client import Client, with_client
+from pagehaul_cli.client import Client
+from pagehaul_cli.connecting import with_client
 from pagehaul_cli.following import await_task
 from pagehaul_cli.tables import printable
 

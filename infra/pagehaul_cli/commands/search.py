@@ -3,7 +3,8 @@ from typing import Any
 
 import click
 
-from pagehaul_cli.client import Client, with_brief_client
+from pagehaul_cli.client import Client
+from pagehaul_cli.connecting import with_brief_client
 from pagehaul_cli.tables import print_table, printable
 
 

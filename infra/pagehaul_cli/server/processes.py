@@ -29,7 +29,6 @@ class Process(SyncWorker):  # type: ignore[misc]
 
     def run(self) -> None:
         if self.service is None:
-            signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
             threading.Thread(target=self._await_stop, daemon=True).start()
             super().run()
             return
@@ -39,6 +38,7 @@ class Process(SyncWorker):  # type: ignore[misc]
             signal.signal(number, lambda *_: os._exit(0))
         # gunicorn's word for "stop now", which services know as SIGTERM.
         signal.signal(signal.SIGQUIT, lambda *_: os.kill(os.getpid(), signal.SIGTERM))
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
         threading.Thread(target=self._follow_parent, daemon=True).start()
         self.service()
         # It has tidied up. Unwinding the interpreter as well would only delay the stop.
@@ -73,8 +73,11 @@ class Process(SyncWorker):  # type: ignore[misc]
 class _Arbiter(Arbiter):  # type: ignore[misc]
     def spawn_workers(self) -> None:
         """Without gunicorn's pause after each, which adds up to seconds. Forking a loaded process is cheap."""
+        # A new worker would lose a signal that came before it was ready for one.
+        signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
         for _ in range(self.num_workers - len(self.WORKERS)):
             self.spawn_worker()
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
 
 
 class Server(BaseApplication):  # type: ignore[misc]

@@ -4,13 +4,14 @@ import math
 import os
 import socket
 from functools import partial
+from importlib import import_module
 
 import click
 
 from pagehaul.jobs.sweeper import sweep
-from pagehaul_cli.local import LOCAL_ACCOUNT, local_account
+from pagehaul_cli.local import LOCAL_ACCOUNT, local_account, serve_browser
 from pagehaul_cli.server import background, lock
-from pagehaul_cli.server.gateway import application
+from pagehaul_cli.server.gateway import FUNCTIONS, application
 from pagehaul_cli.server.processes import Server, Service
 from pagehaul_functions.jobs_api.kinds import MODULES, kind_of
 from pagehaul_functions.web.call import Body
@@ -67,6 +68,8 @@ def _greet(engine: Engine, url: str) -> None:
 
 def _preload() -> None:
     """What the functions leave until first use, which here would be once in each of dozens of processes."""
+    for module in FUNCTIONS.values():
+        import_module(module)
     for task_type in MODULES:
         kind_of(task_type)
     models: list[type[Body]] = [Body]
@@ -76,10 +79,6 @@ def _preload() -> None:
 
 
 def _services(engine: Engine) -> list[Service]:
-    def browser() -> None:
-        from pagehaul_functions.browser.service import serve
-
-        serve(BROWSER_SOCKET, engine.guard, engine.settings.chromium, engine.settings.browser_slots)
-
+    browser = partial(serve_browser, engine, BROWSER_SOCKET)
     workers: list[Service] = [partial(background.work, engine) for _ in range(engine.settings.job_workers)]
     return [*workers, partial(background.sweep, engine), *([browser] if engine.settings.browser else [])]

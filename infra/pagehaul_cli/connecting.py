@@ -1,0 +1,91 @@
+"""Which API a command calls: a deployed one, the running local server, or this machine's with no server."""
+
+import functools
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pagehaul_cli.client import Client, Send, over_http
+from pagehaul_cli.local import local_account, open_engine
+from pagehaul_cli.server.lock import running_server
+
+_START_SECONDS = 30
+_OWN_KEY_SECONDS = 7 * 86400
+
+
+def with_client(command: Callable[..., None], *, runs_jobs: bool = True) -> Callable[..., None]:
+    """Adds --api and --key to a command, and passes it a `Client` first."""
+
+    @click.option("--api", envvar="PAGEHAUL_API", metavar="URL", show_envvar=True, help="Default: this machine's.")
+    @click.option("--key", envvar="PAGEHAUL_KEY", metavar="KEY", show_envvar=True, help="Needed with --api.")
+    @functools.wraps(command)
+    def connected(api: str | None, key: str | None, **options: Any) -> None:
+        if api and not key:
+            raise click.UsageError("--api needs --key, or PAGEHAUL_KEY")
+        if api and not api.startswith(("http://", "https://")):
+            raise click.UsageError("--api must start with https:// or http://")
+        with ExitStack() as stack:
+            key = (key or stack.enter_context(own_key())).strip()
+            if not key.isprintable():
+                raise click.UsageError("the key must be on one line")
+            send = functools.partial(over_http, api.rstrip("/")) if api else _to_this_machine(stack, runs_jobs)
+            command(Client(send, key), **options)
+
+    return connected
+
+
+def with_brief_client(command: Callable[..., None]) -> Callable[..., None]:
+    """For a command that needs no job to run, and so no server."""
+    return with_client(command, runs_jobs=False)
+
+
+@contextmanager
+def own_key() -> Iterator[str]:
+    """Stored keys cannot be read back, so the command makes one for as long as it runs."""
+    engine = open_engine()
+    token, key = engine.keys.create(local_account(engine), "a running command", int(time.time()) + _OWN_KEY_SECONDS)
+    try:
+        yield token
+    finally:
+        engine.keys.delete(key)
+
+
+def _to_this_machine(stack: ExitStack, runs_jobs: bool) -> Send:
+    data = open_engine().settings.data
+    if not runs_jobs and not running_server(data):
+        from pagehaul_cli.in_process import handlers
+
+        return stack.enter_context(handlers())
+
+    def send(method: str, path: str, headers: dict[str, str], body: bytes | None) -> tuple[int, bytes]:
+        # Looked for each time, since a server that another command started ends with that command.
+        url = running_server(data) or stack.enter_context(_own_server(data))
+        return over_http(url, method, path, headers, body)
+
+    return send
+
+
+@contextmanager
+def _own_server(data: Path) -> Iterator[str]:
+    command = [sys.executable, "-m", "pagehaul_cli", "serve", "--port", "0", "--workers", "2"]
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log) as server,
+    ):
+        try:
+            give_up = time.monotonic() + _START_SECONDS
+            while not (url := running_server(data)):
+                if server.poll() is not None or time.monotonic() > give_up:
+                    log.seek(0)
+                    raise click.ClickException(f"the local server did not start. {log.read().strip()}")
+                time.sleep(0.02)
+            yield url
+        finally:
+            server.terminate()
