@@ -120,7 +120,8 @@ def installation(origin: str, **settings: object) -> Iterator[Installation]:
     """It may fetch from `origin`. `settings` are PAGEHAUL_* variables without the prefix."""
     with tempfile.TemporaryDirectory() as folder:
         settings = {"data": folder, "egress_allow": origin.removeprefix("http://"), "google_url": origin, **settings}
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("PAGEHAUL_")}
+        # Nor Python's own variables, one of which has every start compile the source again.
+        environment = {n: value for n, value in os.environ.items() if not n.startswith(("PAGEHAUL_", "PYTHON"))}
         yield Installation(Path(folder), environment | {f"PAGEHAUL_{n.upper()}": str(v) for n, v in settings.items()})
 
 

@@ -73,10 +73,13 @@ class Process(SyncWorker):  # type: ignore[misc]
 class _Arbiter(Arbiter):  # type: ignore[misc]
     def spawn_workers(self) -> None:
         """Without gunicorn's pause after each, which adds up to seconds. Forking a loaded process is cheap."""
-        # A new worker would lose a signal that came before it was ready for one.
-        signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
         for _ in range(self.num_workers - len(self.WORKERS)):
             self.spawn_worker()
+
+    def spawn_worker(self) -> None:
+        """The worker starts with these signals blocked, as it would lose one that came before it was ready."""
+        signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+        super().spawn_worker()
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
 
 
