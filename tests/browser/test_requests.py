@@ -3,7 +3,8 @@
 import pytest
 
 from pagehaul.errors import InvalidInput
-from pagehaul.fetch.exchange import FetchError
+from pagehaul.fetch.exchange import FetchError, Request
+from pagehaul.fetch.identities import identities
 from pagehaul.fetch.rendering import Screenshot, parse_resource_types
 from tests.browser.rig import SHOW, redirect, shown
 from tests.support.site import HTML
@@ -103,7 +104,8 @@ def test_no_other_kind_of_worker_gives_the_automation_away(render, site):
     site.page((200, {"Content-Type": "text/javascript"}, script), "/service.js")
     ready = "navigator.serviceWorker.register('/service.js').then(() => navigator.serviceWorker.ready)"
     page = render(site.page("<p>"), actions=[{"evaluate": f"{ready}.then(() => typeof SharedWorker)"}])
-    assert (site.paths[-1], page.evaluated) == ("/seen?Chromium,Google%20Chrome,Not_A%20Brand", ("undefined",))
+    assert ("Google%20Chrome" in site.paths[-1], "Headless" in site.paths[-1]) == (True, False)
+    assert page.evaluated == ("undefined",)
 
 
 @pytest.mark.parametrize(
@@ -126,6 +128,15 @@ def test_each_family_agrees_with_itself(warm, site, identity, mark, brand, vendo
         assert brand in sent["Sec-CH-UA"]
     else:
         assert (who["brands"], sent["Sec-CH-UA"]) == (None, None)
+
+
+def test_both_tiers_send_the_client_hints_that_chrome_does(warm, site):
+    agent = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) Chrome/120.0.0.0 Safari/537.36"
+    warm(site.page("<p>"), user_agent=agent)
+    [identity] = identities(Request(site.url, user_agent=agent))
+    for sent in (site.hits[0].headers, identity.headers):
+        assert sent["sec-ch-ua"] == '"Not_A Brand";v="8", "Chromium";v="120", "Google Chrome";v="120"'
+        assert (sent["sec-ch-ua-mobile"], sent["sec-ch-ua-platform"]) == ("?0", '"Windows"')
 
 
 @pytest.mark.parametrize("blocked", [["image", "XHR", "websocket"], ["Stylesheet", "SCRIPT", "fetch"], "document"])

@@ -3,7 +3,7 @@
 import pytest
 
 from pagehaul.fetch.walls import inspect
-from tests.browser.rig import slow
+from tests.browser.rig import SHOW, shown, slow
 from tests.support.site import HTML
 
 LOAD = "<body><script>const load = url => fetch(url).then(r => r.text()).then(t => document.body.append(t));"
@@ -25,6 +25,23 @@ def test_content_that_arrives_after_load_is_there(render, site, script):
         "/worker.js": (200, {"Content-Type": "text/javascript"}, "postMessage('arrived late')"),
     }
     assert b"arrived late" in render(site.page(f"{LOAD}{script}</script>")).body
+
+
+def test_a_page_that_is_not_drawn_keeps_its_size_and_what_it_loads_lazily(render, site, other):
+    frame = other.page("<script>requestAnimationFrame(() => parent.postMessage('frame', '*'))</script>")
+    url = site.page(f"""{SHOW}<style>@keyframes fade {{ to {{ opacity: 0 }} }} #near {{ animation: fade 1ms }}</style>
+    <p id=near>near</p><iframe loading=lazy src={frame}></iframe><p id=far style="margin-top: 9000px">far</p><script>
+    const seen = [], see = what => seen.push(what) > 5 && show([innerWidth, outerHeight, ...seen.sort()]);
+    const sight = new IntersectionObserver(all => all.forEach(one => one.isIntersecting && see(one.target.id)));
+    [far, near].forEach(element => sight.observe(element));
+    new ResizeObserver(() => see('resize')).observe(near);
+    new PerformanceObserver((_, self) => (self.disconnect(), see('paint'))).observe({{type: 'largest-contentful-paint'}});
+    near.onanimationend = () => see('animation');
+    onmessage = event => see(event.data);
+    requestIdleCallback(() => see('idle'));
+    </script>""")
+    page = render(url, wait_selector="#out:not(:empty)")
+    assert shown(page) == [1366, 768, "animation", "frame", "idle", "near", "paint", "resize"]
 
 
 def test_a_meta_refresh_is_followed(warm, site):

@@ -25,9 +25,17 @@ _DISABLED_FEATURES = (
     "IsolateOrigins,site-per-process,IsolateSandboxedIframes",
     # Processes and pages kept for a next navigation that never comes.
     "SpareRendererForSitePerProcess,BackForwardCache,Prerender2,RenderDocument",
+    # Databases and tables that each new context would set up, to learn from visits that it never makes.
+    "CacheSharingForPervasiveResources,DeclarativePerformanceObserver,DIPS,NavigationPredictor",
     # Traffic that no page asked for.
     "MediaRouter,OptimizationHints,Translate,AutofillServerCommunication,NetworkTimeServiceQuerying",
     "WebRtcHideLocalIpsWithMdns,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable",
+)
+_ENABLED_FEATURES = (
+    # A caller's cookies are for one origin, and ordinary cookies ignore the port and the scheme.
+    "EnablePortBoundCookies,EnableSchemeBoundCookies",
+    # Every request passes through the main process anyway, to be intercepted.
+    "NetworkServiceInProcess2",
 )
 _FLAGS = (
     "--headless",
@@ -45,8 +53,7 @@ _FLAGS = (
     "--disable-component-update",
     "--disable-sync",
     "--no-pings",
-    # A caller's cookies are for one origin, and ordinary cookies ignore the port and the scheme.
-    "--enable-features=EnablePortBoundCookies,EnableSchemeBoundCookies",
+    f"--enable-features={','.join(_ENABLED_FEATURES)}",
     f"--disable-features={','.join(_DISABLED_FEATURES)}",
     "--disable-site-isolation-trials",
     # A shared worker is out of the page's reach, and would call itself HeadlessChrome.
@@ -67,17 +74,22 @@ _FLAGS = (
 )
 # Lambda has neither the namespaces that the sandbox needs nor leave to run a zygote.
 _SINGLE_PROCESS_FLAGS = ("--single-process", "--no-zygote", "--no-sandbox")
-# Chromium wants its pipe on descriptors 3 and 4, and exits when that closes, even if we were killed. The shell
-# outlasts it to remove the folder.
-_SHELL = 'ulimit -c 0; trap : INT TERM HUP; "$@" 3<&0 4>&0 </dev/null; rm -rf "$0"'
+_SHELL = (
+    "ulimit -c 0;"
+    # Chromium's threads send each other thousands of messages. In a batch job, none interrupts its sender.
+    "chrt --batch --pid 0 $$ 2>/dev/null;"
+    # Chromium wants its pipe on descriptors 3 and 4, and exits when that closes, even if we were killed. The shell
+    # outlasts it to remove the folder.
+    'trap : INT TERM HUP; "$@" 3<&0 4>&0 </dev/null; rm -rf "$0"'
+)
 
 
 class Chromium:
     session: devtools.Session
+    gone: "asyncio.Task[None]"
 
     def __init__(self, installation: Installation) -> None:
         self.version = installation.version
-        self.gone: asyncio.Future[None] = asyncio.Future()
         self._path = installation.path
         self._pid: int | None = None
         self._cleanup = AsyncExitStack()
@@ -90,7 +102,7 @@ class Chromium:
         flags = [
             *_FLAGS,
             f"--user-data-dir={folder}/profile",
-            f"--user-agent={default_user_agent(self.version)}",
+            f"--user-agent={default_user_agent(self.version).text}",
             # A shared browser gives each render its own proxy, and has none that works for itself.
             f"--proxy-server={single_process_proxy or 'http://nowhere.invalid'}",
             *(_SINGLE_PROCESS_FLAGS if single_process_proxy else ["--no-sandbox"] if os.geteuid() == 0 else []),
@@ -108,7 +120,8 @@ class Chromium:
         log = asyncio.create_task(_last_words(shell))
         self._cleanup.push_async_callback(asyncio.wait, [log], timeout=3)
         self._cleanup.callback(writer.close)
-        self.session = devtools.connect(reader, writer, lambda: self.gone.set_result(None))
+        self.session = devtools.Session(writer)
+        self.gone = asyncio.create_task(self.session.listen(reader))
         try:
             processes = (await self.session.send("SystemInfo.getProcessInfo"))["processInfo"]
         except devtools.ProtocolError:

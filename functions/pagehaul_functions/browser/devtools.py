@@ -1,74 +1,84 @@
-"""The one adapter around pyppeteer: its connection, sessions, keyboard and mouse, with the repairs that they need.
+"""DevTools sessions over Chromium's pipe. A DevTools port would be open to every user of the machine.
 
-Its `Page` is left out. That enables the Runtime domain, which pages can detect, and tracks much that a render never
-reads.
+pyppeteer gives the keyboard and the mouse. Its connection wraps each message for a page in another, which doubles
+their cost, and its `Page` enables the Runtime domain, which pages can detect.
 """
 
 import asyncio
-import warnings
+import itertools
+import json
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from pyppeteer.connection import CDPSession, Connection
-from pyppeteer.errors import PyppeteerError
-from pyppeteer.input import Keyboard, Mouse
-
 Json = dict[str, Any]
-ProtocolError: type[Exception] = PyppeteerError
-"""Chromium refused a command, or went away before it answered."""
+
+_GONE = "the page has gone"
+_numbers = itertools.count(1)
+
+
+class ProtocolError(Exception):
+    """Chromium refused a command, or went away before it answered."""
 
 
 class Session:
-    """Commands to, and events from, the browser or one of its pages."""
+    """Commands to, and events from, the browser, one of its pages, or a page's worker."""
 
-    def __init__(self, client: Any) -> None:
-        self._client = client
+    def __init__(self, pipe: asyncio.StreamWriter, parent: "Session | None" = None, session_id: str = "") -> None:
+        self._pipe, self._id, self._parent = pipe, session_id, parent
+        self._open: dict[str, Session] = parent._open if parent else {}
+        """Every session on the pipe, by id."""
+        self._open[session_id] = self
+        self._answers: dict[int, asyncio.Future[Json]] = {}
+        self._handlers: defaultdict[str, list[Callable[[Json], object]]] = defaultdict(list)
         self._worker_preparations: list[Callable[[Session], object]] = []
 
     def send(self, method: str, params: Json | None = None) -> "asyncio.Future[Json]":
         """Sends at once and in order. The answer need not be awaited."""
-        try:
-            answer = self._client.send(method, params)
-        except (ConnectionError, PyppeteerError):
-            answer = asyncio.Future()
-            answer.set_exception(ProtocolError("the browser has gone"))
-        # An answer to a cancelled future would end pyppeteer's reading loop, and every other render with it.
-        shielded: asyncio.Future[Json] = asyncio.shield(answer)
-        for future in (answer, shielded):
-            future.add_done_callback(lambda done: done.cancelled() or done.exception())
-        return shielded
+        answer: asyncio.Future[Json] = asyncio.Future()
+        answer.add_done_callback(lambda done: done.cancelled() or done.exception())
+        if self._id in self._open and not self._pipe.is_closing():
+            self._answers[number := next(_numbers)] = answer
+            command = {"id": number, "sessionId": self._id, "method": method, "params": params or {}}
+            self._pipe.write(json.dumps(command).encode() + b"\0")
+        else:
+            answer.set_exception(ProtocolError(_GONE))
+        return answer
 
     def on(self, event: str, handler: Callable[[Json], object]) -> None:
-        # Likewise a handler that raises, so it runs outside that loop.
-        self._client.on(event, lambda params: asyncio.get_running_loop().call_soon(handler, params))
+        self._handlers[event].append(handler)
 
     def on_worker(self, prepare: Callable[["Session"], object]) -> None:
         """`prepare` sends its commands to each worker of the page, before the worker runs."""
         if not self._worker_preparations:
             self.on("Target.attachedToTarget", self._worker_started)
-            held = {
-                "autoAttach": True,
-                "waitForDebuggerOnStart": True,
-                "filter": [{"type": "worker"}, {"type": "service_worker"}],
-            }
+            workers = [{"type": "worker"}, {"type": "service_worker"}]
+            held = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True, "filter": workers}
             self.send("Target.setAutoAttach", held)
         self._worker_preparations.append(prepare)
 
     async def attach(self, target_id: str) -> "Session":
-        return self._child((await self.send("Target.attachToTarget", {"targetId": target_id}))["sessionId"])
+        attached = await self.send("Target.attachToTarget", {"targetId": target_id, "flatten": True})
+        if attached["sessionId"] not in self._open:
+            raise ProtocolError(_GONE)
+        return self._open[attached["sessionId"]]
 
-    def _child(self, session_id: str) -> "Session":
-        client = self._client._sessions[session_id] = CDPSession(self, "page", session_id, asyncio.get_running_loop())
-        return Session(client)
-
-    def _worker_started(self, event: Json) -> None:
-        worker = self._child(event["sessionId"])
-        for prepare in self._worker_preparations:
-            prepare(worker)
-        worker.send("Runtime.runIfWaitingForDebugger")
+    async def listen(self, reader: asyncio.StreamReader) -> None:
+        """Hands each message on the pipe to its session, until the browser has gone."""
+        try:
+            with suppress(EOFError, asyncio.LimitOverrunError, OSError):
+                while True:
+                    message = json.loads((await reader.readuntil(b"\0"))[:-1].decode(errors="replace"))
+                    if session := self._open.get(message.get("sessionId", "")):
+                        session._receive(message)
+        finally:
+            self._close()
 
     async def press(self, keys: list[str]) -> None:
         """Holds the keys down in order, then lets them go."""
+        from pyppeteer.input import Keyboard
+
         keyboard = Keyboard(self)
         for key in keys:
             await keyboard.down(key)
@@ -76,40 +86,40 @@ class Session:
             await keyboard.up(key)
 
     async def point(self, x: float, y: float, *, click: bool) -> None:
+        from pyppeteer.input import Keyboard, Mouse
+
         mouse = Mouse(self, Keyboard(self))
         await (mouse.click if click else mouse.move)(x, y)
 
+    def _receive(self, message: Json) -> None:
+        if "method" in message:
+            self._notice(message["method"], message["params"])
+        elif (answer := self._answers.pop(message.get("id", 0), None)) and not answer.cancelled():
+            if "error" in message:
+                answer.set_exception(ProtocolError(message["error"]["message"]))
+            else:
+                answer.set_result(message["result"])
 
-def connect(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, on_close: Callable[[], object]) -> Session:
-    """The browser's session, over the pipe of `--remote-debugging-pipe`."""
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        connection = Connection("ws://pipe", asyncio.get_running_loop())
-    connection._ws = _Pipe(reader, writer)
-    connection.setClosedCallback(on_close)
-    return Session(connection)
+    def _notice(self, event: str, params: Json) -> None:
+        # Sessions begin and end here rather than in a handler, since the very next message may be for them.
+        if event == "Target.attachedToTarget":
+            Session(self._pipe, self, params["sessionId"])
+        elif event == "Target.detachedFromTarget" and params["sessionId"] in self._open:
+            self._open[params["sessionId"]]._close()
+        for handler in self._handlers.get(event, ()):
+            # Outside the reading loop, which a handler that raises would end for every render.
+            asyncio.get_running_loop().call_soon(handler, params)
 
+    def _worker_started(self, event: Json) -> None:
+        if worker := self._open.get(event["sessionId"]):
+            for prepare in self._worker_preparations:
+                prepare(worker)
+            worker.send("Runtime.runIfWaitingForDebugger")
 
-class _Pipe:
-    """Stands in for pyppeteer's WebSocket: a DevTools port would be open to every user of the machine."""
-
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self._writer = reader, writer
-
-    async def __aenter__(self) -> "_Pipe":
-        return self
-
-    async def __aexit__(self, *error: object) -> None:
-        await self.close()
-
-    async def recv(self) -> str:
-        try:
-            return (await self._reader.readuntil(b"\0"))[:-1].decode(errors="replace")
-        except (asyncio.IncompleteReadError, asyncio.LimitOverrunError, OSError):
-            raise ConnectionResetError from None
-
-    async def send(self, message: str) -> None:
-        if not self._writer.is_closing():
-            self._writer.write(message.encode() + b"\0")
-
-    async def close(self) -> None:
-        self._writer.close()
+    def _close(self) -> None:
+        del self._open[self._id]
+        for child in [session for session in self._open.values() if session._parent is self]:
+            child._close()
+        for answer in self._answers.values():
+            if not answer.cancelled():
+                answer.set_exception(ProtocolError(_GONE))

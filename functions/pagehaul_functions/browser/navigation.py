@@ -82,7 +82,7 @@ class Navigation:
             await self._send("Fetch.continueRequest", {"requestId": event["requestId"], **change(event["request"])})
         except ProtocolError as error:
             if "header" in str(error):
-                self._end(InvalidInput(f"the browser refuses a header ({str(error).partition('): ')[2]})"))
+                self._end(InvalidInput(f"the browser refuses a header ({error})"))
 
     async def _answered(self, event: Json) -> None:
         self._reached = True

@@ -26,7 +26,7 @@ _NO_SOCKETS = 'WebSocket = new Proxy(WebSocket, {construct: Socket => new Socket
 
 class Resources:
     def __init__(self, session: Session, options: RenderOptions, outgoing: Outgoing) -> None:
-        self.load_looks = bool(options.screenshot or options.actions)
+        self.load_looks = options.looks_matter
         """Whether images, fonts and media are fetched. The HTML alone does not need them."""
         self._session, self._outgoing = session, outgoing
         self._blocked = set(options.blocked_resources)

@@ -1,7 +1,6 @@
 """One render, from a blank page to its answer."""
 
 import asyncio
-from base64 import b64decode
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -11,16 +10,17 @@ from pagehaul.errors import InvalidInput
 from pagehaul.fetch.actions import ActionFailed
 from pagehaul.fetch.browser_wire import Refusal
 from pagehaul.fetch.exchange import FetchError, Response
-from pagehaul.fetch.rendering import MAX_RENDERED_BYTES, MAX_SCREENSHOT_HEIGHT, RenderOrder, Screenshot
+from pagehaul.fetch.rendering import MAX_RENDERED_BYTES, RenderOrder, Screenshot
 from pagehaul.fetch.walls import inspect
 from pagehaul_functions.browser import identity
 from pagehaul_functions.browser.activity import Activity
 from pagehaul_functions.browser.chromium import Chromium
 from pagehaul_functions.browser.devtools import Json, ProtocolError
-from pagehaul_functions.browser.frame import Frame, ScriptError
+from pagehaul_functions.browser.frame import ScriptError
 from pagehaul_functions.browser.gate import Gate
 from pagehaul_functions.browser.navigation import Navigation
 from pagehaul_functions.browser.performer import Performer, keep_trying, wait_for
+from pagehaul_functions.browser.window import open_page, take_picture
 
 _CHALLENGE_SECONDS = 12
 _CHALLENGE_POLL_SECONDS = 0.2
@@ -88,10 +88,8 @@ class _Visit:
 
     async def _open(self, browser: Chromium, context: Json, gate: Gate) -> None:
         browser.session.send("Browser.setDownloadBehavior", {"behavior": "deny", **context})
-        size = {"width": identity.WIDTH, "height": identity.HEIGHT, "newWindow": True}
-        target = (await browser.session.send("Target.createTarget", {"url": "", **size, **context}))["targetId"]
-        session = await browser.session.attach(target)
-        self._page = Frame(session, target)
+        self._page = await open_page(browser.session, context, drawn=self._options.looks_matter)
+        session = self._page.session
         session.on("Inspector.targetCrashed", lambda _: self._end(FetchError("browser_error", "the page crashed")))
         session.on("Inspector.detached", lambda _: self._end(FetchError("browser_error", "the page closed itself")))
         session.on(
@@ -100,11 +98,10 @@ class _Visit:
         session.send("Page.enable")
         session.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 4096})
         session.send("Network.setBypassServiceWorker", {"bypass": True})
-        session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
         await identity.assume(self._page, self._order.request, self._order.country, browser.version)
         await self._check_selectors()
         self._navigation = Navigation(self._page, self._order, gate, self._end)
-        self._activity = Activity(self._page, looks_matter=self._navigation.resources.load_looks)
+        self._activity = Activity(self._page, looks_matter=self._options.looks_matter)
 
     async def _check_selectors(self) -> None:
         selectors = [self._options.wait_selector, *(name for step in self._options.actions for name in step.selectors)]
@@ -163,12 +160,6 @@ class _Visit:
         return await keep_trying(read, self._deadline)
 
     async def _picture(self, screenshot: Screenshot) -> bytes:
-        send = self._page.session.send
-        options: Json = {"format": screenshot.format, **({"quality": 80} if screenshot.format == "jpeg" else {})}
-        if screenshot.full_page:
-            if await self._page.call(_LOAD_LAZY_IMAGES):
-                await self._activity.settle(self._waits)
-            height = min((await send("Page.getLayoutMetrics"))["cssContentSize"]["height"], MAX_SCREENSHOT_HEIGHT)
-            clip = {"x": 0, "y": 0, "width": identity.WIDTH, "height": max(height, identity.HEIGHT), "scale": 1}
-            options |= {"clip": clip, "captureBeyondViewport": True}
-        return b64decode((await keep_trying(lambda: send("Page.captureScreenshot", options), self._deadline))["data"])
+        if screenshot.full_page and await self._page.call(_LOAD_LAZY_IMAGES):
+            await self._activity.settle(self._waits)
+        return await keep_trying(lambda: take_picture(self._page, screenshot), self._deadline)

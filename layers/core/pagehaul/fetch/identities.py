@@ -1,11 +1,11 @@
 """The browsers that the HTTP tier passes for: a TLS profile, and headers that agree with it."""
 
-import re
 from dataclasses import dataclass
 
 from pagehaul.fetch.exchange import Family, Request
+from pagehaul.fetch.user_agents import UserAgent
 
-_CHROME_VERSION = 154
+_CHROME_VERSION = "154"
 _CHROME_ORDER = (
     "host,connection,content-length,sec-ch-ua,sec-ch-ua-mobile,sec-ch-ua-platform,upgrade-insecure-requests,"
     "content-type,user-agent,accept,sec-fetch-site,sec-fetch-mode,sec-fetch-user,sec-fetch-dest,referer,"
@@ -19,10 +19,7 @@ _SAFARI_ORDER = (
     "host,content-type,sec-fetch-dest,user-agent,accept,referer,sec-fetch-site,sec-fetch-mode,content-length,"
     "accept-language,priority,accept-encoding,cookie,connection"
 )
-_EDGE_AGENT = (
-    "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) "
-    f"Chrome/{_CHROME_VERSION}.0.0.0 Safari/537.36 Edg/{_CHROME_VERSION}.0.0.0"
-)
+_EDGE_AGENT = UserAgent.of("edge", _CHROME_VERSION, "Windows NT 10.0; Win64; x64")
 # curl_cffi's own Edge profiles are years old, and Edge's TLS is Chrome's.
 _PROFILES: dict[Family, tuple[str, str]] = {
     "chrome": (f"chrome{_CHROME_VERSION}", _CHROME_ORDER),
@@ -30,15 +27,12 @@ _PROFILES: dict[Family, tuple[str, str]] = {
     "firefox": ("firefox160", _FIREFOX_ORDER),
     "safari": ("safari270", _SAFARI_ORDER),
 }
-# In both tables, the first mark that a user agent holds decides.
-_FAMILIES: dict[str, Family] = {"Edg/": "edge", "Firefox/": "firefox", "Chrome/": "chrome", "Safari/": "safari"}
-_PLATFORMS = {"Android": "Android", "Windows": "Windows", "Macintosh": "macOS", "CrOS": "Chrome OS", "": "Linux"}
 
 
 @dataclass(frozen=True, slots=True)
 class Identity:
     family: Family
-    user_agent: str | None = None
+    user_agent: UserAgent | None = None
 
     @property
     def profile(self) -> str:
@@ -54,26 +48,21 @@ class Identity:
         # Some profiles claim to have come from the same site.
         headers: dict[str, str | None] = {"Connection": "keep-alive", "Sec-Fetch-Site": "none"}
         if agent := self.user_agent or (_EDGE_AGENT if self.family == "edge" else None):
-            headers |= {"User-Agent": agent, **_client_hints(agent)}
+            headers |= {"User-Agent": agent.text, **_client_hints(agent)}
         return headers
 
 
 def identities(request: Request) -> list[Identity]:
     """Those that `request` may be sent as, the first choice first."""
-    agent = next((value for name, value in request.headers.items() if name.lower() == "user-agent"), request.user_agent)
-    if agent:
-        return [Identity(next((family for mark, family in _FAMILIES.items() if mark in agent), "chrome"), agent)]
+    if agent := UserAgent.asked_for(request):
+        return [Identity(agent.family, agent)]
     return [Identity(request.family)] if request.family else [Identity("chrome"), Identity("firefox")]
 
 
-def _client_hints(agent: str) -> dict[str, str | None]:
-    chrome = re.search(r"Chrome/(\d+)", agent)
-    if not chrome:
-        return dict.fromkeys(("sec-ch-ua", "sec-ch-ua-mobile", "sec-ch-ua-platform"))
-    brand = "Microsoft Edge" if "Edg/" in agent else "Google Chrome"
-    platform = next(name for mark, name in _PLATFORMS.items() if mark in agent)
-    return {
-        "sec-ch-ua": f'"Chromium";v="{chrome[1]}", "{brand}";v="{chrome[1]}", "Not A(Brand";v="99"',
-        "sec-ch-ua-mobile": "?1" if "Mobile" in agent else "?0",
-        "sec-ch-ua-platform": f'"{platform}"',
+def _client_hints(agent: UserAgent) -> dict[str, str | None]:
+    hints: dict[str, str | None] = {
+        "sec-ch-ua": ", ".join(f'"{brand}";v="{major}"' for brand, major in agent.brands.items()),
+        "sec-ch-ua-mobile": "?1" if agent.mobile else "?0",
+        "sec-ch-ua-platform": f'"{agent.platform.name}"',
     }
+    return hints if agent.brands else dict.fromkeys(hints)

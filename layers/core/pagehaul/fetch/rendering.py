@@ -49,6 +49,11 @@ class RenderOptions:
     blocked_resources: tuple[str, ...] = ()
     """From `RESOURCE_TYPES`. "Document" means frames: the page itself always loads."""
 
+    @property
+    def looks_matter(self) -> bool:
+        """Whether the answer depends on the page being drawn, with its images and fonts."""
+        return bool(self.screenshot or self.actions)
+
 
 @dataclass(frozen=True, slots=True)
 class RenderOrder:
