@@ -35,7 +35,8 @@ def test_a_page_that_is_not_drawn_keeps_its_size_and_what_it_loads_lazily(render
     const sight = new IntersectionObserver(all => all.forEach(one => one.isIntersecting && see(one.target.id)));
     [far, near].forEach(element => sight.observe(element));
     new ResizeObserver(() => see('resize')).observe(near);
-    new PerformanceObserver((_, self) => (self.disconnect(), see('paint'))).observe({{type: 'largest-contentful-paint'}});
+    new PerformanceObserver((_, self) => (self.disconnect(), see('paint')))
+      .observe({{type: 'largest-contentful-paint'}});
     near.onanimationend = () => see('animation');
     onmessage = event => see(event.data);
     requestIdleCallback(() => see('idle'));
