@@ -6,7 +6,9 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from logging import StreamHandler
 from pathlib import Path
+from typing import TextIO, cast
 
 from pagehaul.deadline import Deadline
 from pagehaul.fetch.browser_client import LocalRenderer
@@ -25,7 +27,7 @@ _LONGEST_CALL_SECONDS = 3600
 def handlers() -> Iterator[Send]:
     # Standard output is the command's.
     logger.setLevel("ERROR")
-    logger.registered_handler.setStream(sys.stderr)
+    cast("StreamHandler[TextIO]", logger.registered_handler).setStream(sys.stderr)
     with ExitStack() as stack:
         if engine().renderer:
             engine().renderer = _OwnBrowser(stack)

@@ -5,8 +5,7 @@ from functools import partial
 from typing import Any
 
 from pagehaul.content.document import Document
-from pagehaul.content.extractor import Extractor
-from pagehaul.content.selectors import first_texts
+from pagehaul.content.selectors import extractor, first_texts
 from pagehaul.scrape import Page
 from pagehaul_functions.v1.attempts import describe_attempt
 from pagehaul_functions.v1.scrape_request import ScrapeRequest
@@ -15,14 +14,13 @@ from pagehaul_functions.web.call import Answer, present
 # Any other failure is a 502.
 _STATUSES = {"timeout": 504, "pool_unavailable": 503, "queue": 503}
 _RETRY_AFTER = {"pool_unavailable": "30", "queue": "5"}
-_extractor = Extractor()
 
 
 def read_body(request: ScrapeRequest, document: Document) -> dict[str, Any]:
     kind = document.kind
     fields: dict[str, Any] = {"body_type": "binary" if kind == "pdf" else kind}
     if request.extract and kind == "html":
-        fields["data"] = _extractor.run(partial(first_texts, selectors=request.extract), document)
+        fields["data"] = extractor.run(partial(first_texts, selectors=request.extract), document)
     elif request.extract:
         fields["data"] = dict.fromkeys(request.extract, "")
     if request.format == "markdown" and kind in ("html", "pdf"):

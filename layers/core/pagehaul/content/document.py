@@ -51,6 +51,10 @@ class Document:
         self._tree: LexborHTMLParser | None = None
         self._base_url: str | None = None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A child process is sent the body alone."""
+        return Document, (self.body, self.content_type, self.url, self.rendered)
+
     @property
     def media_type(self) -> str:
         return re.split("[;,]", self.content_type, maxsplit=1)[0].strip().lower()

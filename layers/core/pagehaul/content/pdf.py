@@ -3,21 +3,14 @@
 pdfium is not thread-safe and cannot be interrupted, and a small file can inflate to gigabytes.
 """
 
-import os
-import subprocess
-import sys
-import threading
 from dataclasses import dataclass
 
-import orjson
-
 from pagehaul.content.budget import Budget
+from pagehaul.content.children import Children
 from pagehaul.content.errors import ContentError
 
 MAX_PAGES = 2000
-MAX_SECONDS = 20
-_MAX_MEMORY = 1 << 30
-_readers = threading.BoundedSemaphore(4)
+_readers = Children("reading the PDF", most=4, cpu_seconds=20, memory=1 << 30)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,19 +25,7 @@ class Pdf:
 
 
 def read_pdf(body: bytes) -> Pdf:
-    command = [sys.executable, "-P", "-m", __name__]
-    environment = {"PYTHONPATH": os.pathsep.join(sys.path), "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", "")}
-    try:
-        with _readers:
-            reader = subprocess.run(command, input=body, env=environment, capture_output=True, timeout=MAX_SECONDS)
-    except subprocess.TimeoutExpired:
-        raise ContentError(f"the PDF takes more than {MAX_SECONDS} seconds to read") from None
-    if reader.returncode:
-        raise ContentError("the PDF cannot be read: it is damaged or needs too much memory")
-    answer = orjson.loads(reader.stdout)
-    if isinstance(answer, str):
-        raise ContentError(answer)
-    return Pdf(**answer)
+    return _readers.run(_read, body)
 
 
 def _read(body: bytes) -> Pdf:
@@ -67,21 +48,3 @@ def _read(body: bytes) -> Pdf:
     if not any(pages):
         raise ContentError("the PDF has no text layer; it may be a scan")
     return Pdf(document.get_metadata_value("Title"), document.get_metadata_value("Author"), pages)
-
-
-def _main() -> None:
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_AS, (_MAX_MEMORY, _MAX_MEMORY))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    answer: Pdf | str
-    try:
-        answer = _read(sys.stdin.buffer.read())
-    except ContentError as error:
-        answer = str(error)
-    sys.stdout.buffer.write(orjson.dumps(answer))
-
-
-if __name__ == "__main__":
-    _main()

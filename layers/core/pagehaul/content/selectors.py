@@ -7,11 +7,15 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from pagehaul.content.budget import Budget
+from pagehaul.content.children import Children
 from pagehaul.content.document import Document
 from pagehaul.content.xpath import XPathTree, check_xpath
 from pagehaul.errors import InvalidInput
 
 MAX_SELECTOR_LENGTH = 2000
+
+extractor = Children("extracting from this page", most=1, cpu_seconds=10)
+"""Where callers' selectors and patterns run, since one line of XPath or CSS can take hours on an ordinary page."""
 
 # No CSS selector starts with a slash, a dot and a slash, a bracket or a function call.
 _XPATH_START = re.compile(r"\.{0,2}/|\(|[a-z-]+\(")
