@@ -88,3 +88,9 @@ def test_a_page_that_always_answers_429_fails_in_the_end(local_user, site):
     site.routes["/"] = 429, {"Retry-After": "1"}, "Slow down"
     (start,) = Crawl(local_user, site.url).finish().pages()
     assert (start["status_code"], len(pages_asked_for(site)), local_user.billed()) == (429, 5, 0)
+
+
+def test_a_wall_is_not_answered_by_visiting_a_disallowed_homepage(local_user, site):
+    site.routes |= {"/robots.txt": robots("Disallow: /", "Allow: /docs/"), "*": (403, HTML, "No")}
+    Crawl(local_user, f"{site.url}/docs/").finish()
+    assert set(site.paths) == {"/robots.txt", "/docs/"}

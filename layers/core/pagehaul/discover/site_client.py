@@ -1,6 +1,6 @@
 """Fetching what describes a site, as opposed to the pages that a caller pays for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from pagehaul.deadline import Deadline
 from pagehaul.fetch.attempts import Attempt, FetchOrder
@@ -20,5 +20,7 @@ class SiteClient:
     def get(self, url: str, deadline: Deadline, max_bytes: int = MAX_BODY_BYTES) -> Attempt:
         """Raises `EgressDenied`."""
         request = Request(url, family=self.order.request.family, user_agent=self.order.request.user_agent)
-        order = replace(self.order, request=request, render=False, escalate=False, max_bytes=max_bytes)
+        # The homepage may be one that the rules being asked for forbid.
+        may_warm_up = not url.endswith("/robots.txt")
+        order = FetchOrder(request, self.order.route, self.order.timeout, max_bytes=max_bytes, may_warm_up=may_warm_up)
         return self.fetcher.fetch(order, deadline.within(_SECONDS_A_FILE)).answer

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pagehaul.deadline import Deadline
 from pagehaul.fetch.exchange import FetchError, Request, Response
+from pagehaul.fetch.handles import KeptConnections
 from pagehaul.fetch.http import MAX_BODY_BYTES, RedirectCheck
 from pagehaul.fetch.identities import Identity
 from pagehaul.fetch.pool import Exit, Route
@@ -31,6 +32,10 @@ class FetchOrder:
     max_bytes: int = MAX_BODY_BYTES
     check_redirect: RedirectCheck | None = None
     """For the HTTP tier. A browser follows redirects by itself."""
+    may_warm_up: bool = True
+    """Whether a wall may be answered with a visit to the site's homepage."""
+    connections: KeptConnections | None = None
+    """For a first attempt that goes direct. A retry needs a new identity, and a proxy may give each a new exit."""
 
     def deadline(self, most: float | None = None, spent: float = 0) -> Deadline:
         """For all of its attempts together: at `most` that many seconds from now, on a call that has `spent` some."""

@@ -99,10 +99,11 @@ class Fetcher:
                 warm_up=step.warm_up,
                 max_bytes=order.max_bytes,
                 check_redirect=order.check_redirect,
+                connections=order.connections if step is retries.first and not step.exit.url else None,
             )
 
         retry_by = Deadline(deadline.at - _SECONDS_KEPT_FOR_ESCALATION) if order.escalate else deadline
-        retries = Retries(order.request, exits, retry_by)
+        retries = Retries(order, exits, retry_by)
         attempts = [self._attempt("http", retries.first, order, send, deadline)]
         while step := retries.after(attempts[-1]):
             time.sleep(step.pause)

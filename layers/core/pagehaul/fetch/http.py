@@ -8,6 +8,7 @@ from pagehaul.deadline import Deadline
 from pagehaul.errors import InvalidInput
 from pagehaul.fetch.egress import EgressDenied, EgressGuard, Unresolvable
 from pagehaul.fetch.exchange import REDIRECTS, FetchError, Request, Response
+from pagehaul.fetch.handles import KeptConnections, clean_handle
 from pagehaul.fetch.identities import Identity, identities
 from pagehaul.fetch.transport import Transport
 from pagehaul.urls import Url, join
@@ -36,11 +37,14 @@ class HttpClient:
         follow: bool = True,
         max_bytes: int = MAX_BODY_BYTES,
         check_redirect: RedirectCheck | None = None,
+        connections: KeptConnections | None = None,
     ) -> Response:
         """With `warm_up`, it arrives as a visitor would: from the site's homepage, with the cookies set there."""
-        with Transport(identity or identities(request)[0], proxy) as transport:
+        origin = Url.parse(request.url).origin
+        with connections.handle(origin) if connections else clean_handle() as handle:
+            transport = Transport(handle, identity or identities(request)[0], proxy)
             if warm_up:
-                home = Url.parse(request.url).origin + "/"
+                home = f"{origin}/"
                 visit = replace(request, url=home, method="GET", body=None)
                 # The caller did not ask for the homepage, so what goes wrong there is not their answer.
                 with suppress(EgressDenied, FetchError):

@@ -7,8 +7,8 @@ from dataclasses import replace
 from email.utils import parsedate_to_datetime
 
 from pagehaul.deadline import Deadline
-from pagehaul.fetch.attempts import Attempt, Step
-from pagehaul.fetch.exchange import FetchError, Request, Response
+from pagehaul.fetch.attempts import Attempt, FetchOrder, Step
+from pagehaul.fetch.exchange import FetchError, Response
 from pagehaul.fetch.identities import identities
 from pagehaul.fetch.pool import Exit
 
@@ -21,11 +21,12 @@ _MAY_BE_A_WALL = ("network", "http_error")
 
 
 class Retries:
-    def __init__(self, request: Request, exits: Iterator[Exit], deadline: Deadline) -> None:
-        self._request = request
+    def __init__(self, order: FetchOrder, exits: Iterator[Exit], deadline: Deadline) -> None:
+        self._request = order.request
+        self._may_warm_up = order.may_warm_up
         self._exits = exits
         self._deadline = deadline
-        self._identities = identities(request)
+        self._identities = identities(order.request)
         self._steps = [Step(next(exits), self._identities[0])]
 
     @property
@@ -58,7 +59,7 @@ class Retries:
         pause = retry_after(response)
         if pause is not None or (response.status in (429, 503) and not attempt.verdict.challenge):
             return self._fresh_exit(why) or self._after_pause(pause, why)
-        if not any(step.warm_up for step in self._steps):
+        if self._may_warm_up and not any(step.warm_up for step in self._steps):
             return replace(attempt.step, warm_up=True, pause=0, why=why)
         return self._fresh_exit(why) or self._fresh_identity(why)
 

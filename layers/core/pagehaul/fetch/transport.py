@@ -3,17 +3,16 @@
 import io
 import math
 import re
-from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Self
 from urllib.parse import quote_from_bytes
 
-from curl_cffi import Curl, CurlError, CurlHttpVersion, CurlInfo, CurlOpt
+from curl_cffi import CurlError, CurlHttpVersion, CurlInfo, CurlOpt
 from curl_cffi.curl import CURL_WRITEFUNC_ERROR
 
 from pagehaul.deadline import Deadline
 from pagehaul.fetch.exchange import REDIRECTS, Failure, FetchError, ProxyDown, Request, Response, gather_headers
+from pagehaul.fetch.handles import Handle
 from pagehaul.fetch.identities import Identity
 from pagehaul.urls import Url
 
@@ -31,28 +30,16 @@ _BEFORE_SENDING = (3, 6, 7, 35, 60)
 _BROKEN_BODY = (18, 23, 61)
 _LINE_BREAK = re.compile(r"[\r\n\0]")
 
-# A new handle reads the CA bundle again, which costs five times the rest of a TLS fetch.
-_idle_handles: deque[Curl] = deque(maxlen=64)
-
 
 class Transport:
-    """A cookie jar behind one exit. No cookie, connection or TLS session passes from one transport to the next."""
+    """A cookie jar behind one exit."""
 
-    def __init__(self, identity: Identity, proxy: str | None) -> None:
+    def __init__(self, handle: Handle, identity: Identity, proxy: str | None) -> None:
+        self._curl = handle.curl
+        self._keeps_connection = handle.keeps_connection
         self._identity = identity
         self._proxy = proxy
         self._is_http_proxy = bool(proxy and proxy.startswith("http"))
-
-    def __enter__(self) -> Self:
-        try:
-            self._curl = _idle_handles.pop()
-        except IndexError:
-            self._curl = Curl()
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._curl.setopt(CurlOpt.COOKIELIST, "ALL")
-        _idle_handles.append(self._curl)
 
     def send(
         self, request: Request, url: Url, addresses: Sequence[str], deadline: Deadline, max_bytes: int
@@ -89,7 +76,7 @@ class Transport:
         options: dict[CurlOpt, object] = {
             CurlOpt.URL: url.href,
             CurlOpt.TIMEOUT_MS: max(1, math.ceil(deadline.remaining * 1000)),
-            CurlOpt.FORBID_REUSE: 1,
+            CurlOpt.MAXCONNECTS if self._keeps_connection else CurlOpt.FORBID_REUSE: 1,
             CurlOpt.SSL_SESSIONID_CACHE: 0,
             # Empty strings switch off the proxy settings of the environment.
             CurlOpt.PROXY: self._proxy or "",

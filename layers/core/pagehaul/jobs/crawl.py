@@ -60,6 +60,9 @@ class CrawlWork(Work):
         self._frontier = Frontier(self._stores, job, self._account, self._bounds, targets.values())
         self._manners = Manners(self._client, self._stores.blobs, job, obey_robots=self._obey_robots)
 
+    def end_turn(self) -> None:
+        self._pages.end_turn()
+
     def may_join(self, index: int, running: Sequence[int]) -> bool:
         """A depth at a time. Otherwise a slow page would make its links seem deeper than they are."""
         depth = self._frontier.progress.depth
@@ -107,7 +110,8 @@ class CrawlWork(Work):
             if redirect.status in _MOVED_FOR_GOOD:
                 self._hold(visit, mark(identity(destination)), redirect)
 
-        order = replace(self._pages.order, judge=_judge, check_redirect=check_redirect)
+        may_warm_up = not self._manners.known_to_forbid(Url.parse(url.origin))
+        order = replace(self._pages.order, judge=_judge, check_redirect=check_redirect, may_warm_up=may_warm_up)
         is_named_origin = url.origin == Url.parse(self._start).origin
         return order if is_named_origin else replace(order, request=without_credentials(order.request))
 

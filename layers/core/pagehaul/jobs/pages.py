@@ -7,14 +7,16 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from pagehaul.content.children import ChildrenBusy
 from pagehaul.content.document import ContentError, Document
-from pagehaul.content.extractor import Extractor, ExtractorBusy
 from pagehaul.content.output import Output
+from pagehaul.content.selectors import extractor
 from pagehaul.deadline import Deadline
 from pagehaul.fetch.actions import ActionFailed
 from pagehaul.fetch.attempts import Attempt, FetchOrder
 from pagehaul.fetch.exchange import Response
 from pagehaul.fetch.fetcher import Fetcher
+from pagehaul.fetch.handles import KeptConnections
 from pagehaul.fetch.sessions import session_token
 from pagehaul.jobs.render_slots import RenderSlots
 from pagehaul.jobs.stores import Stores
@@ -30,7 +32,6 @@ if TYPE_CHECKING:
 # over the interpreter use a third more CPU. Only small pages that a child process reads need not wait.
 _LARGE_BYTES = 512 * 1024
 _reading = threading.Lock()
-_extractor = Extractor()
 _BUSY_BROWSER_SECONDS = 5
 # Of a task's time. The rest is still more than the longest fetch.
 _MODEL_SHARE = 0.6
@@ -54,7 +55,9 @@ class PageWork(Work):
         post_processing: "PostProcessing | None" = None,
     ) -> None:
         """`order` is for every task alike, and lacks only the URL."""
-        self.order = order
+        self._connections = KeptConnections()
+        # libcurl sends a request again when a kept connection turns out to have closed.
+        self.order = replace(order, connections=self._connections) if order.request.repeatable else order
         self.renders = order.render
         self.price = prices.rendered_page if order.render or order.escalate else prices.page
         # A browser action may submit a form, and a provider bills a model's answer even when nobody hears it.
@@ -70,6 +73,9 @@ class PageWork(Work):
 
     def run(self, task: Task) -> Result:
         return self.read(task, self.fetch(task, self.order))
+
+    def end_turn(self) -> None:
+        self._connections.close()
 
     def fetch(self, task: Task, order: FetchOrder) -> Attempt:
         order = replace(order, request=replace(order.request, url=Url.parse(task.target).href), escalate=False)
@@ -97,7 +103,7 @@ class PageWork(Work):
             data, text = self._parse(answer.response, inspect, deadline)
         except ContentError as error:
             return replace(facts, error=str(error))
-        except ExtractorBusy as error:
+        except ChildrenBusy as error:
             if self.repeatable:
                 raise NotYet(str(error), 0) from None
             return replace(facts, error=str(error))
@@ -112,7 +118,7 @@ class PageWork(Work):
             inspect(document)
             if response.screenshot:
                 return base64.b64encode(response.screenshot).decode(), ""
-            data = _extractor.run(self._output.render, document, deadline) if selects else self._output.render(document)
+            data = extractor.run(self._output.render, document, deadline) if selects else self._output.render(document)
             return data, self._post_processing.text_of(document, data) if self._post_processing else ""
 
     def _fetch(self, task: Task, order: FetchOrder, deadline: Deadline) -> Attempt:

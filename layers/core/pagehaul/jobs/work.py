@@ -84,6 +84,10 @@ class Work(ABC):
     def run(self, task: Task) -> Result:
         """A target that fails is a `Result` with an error."""
 
+    def end_turn(self) -> None:
+        """Lets go of what the tasks shared."""
+        return
+
     # The rest is for work that steers its job, which must then have one lane. That lane's own thread calls them.
 
     def begin_turn(self, job: Job, targets: Mapping[int, str]) -> None:

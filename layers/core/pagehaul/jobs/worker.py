@@ -37,7 +37,10 @@ class Worker:
         if not job or not account or summons.lane is None or job.ended or job.ticket(summons.lane) != summons.ticket:
             return facts | {"stale": True}
         work, targets = self._prepare(job, account)
-        Lane(self.stores, job, summons.lane, account, work, targets, self.turn_seconds).run()
+        try:
+            Lane(self.stores, job, summons.lane, account, work, targets, self.turn_seconds).run()
+        finally:
+            work.end_turn()
         return facts
 
     def _prepare(self, job: Job, account: Account) -> tuple[Work, dict[int, str]]:

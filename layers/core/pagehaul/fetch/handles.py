@@ -1,0 +1,68 @@
+"""libcurl's handles, which are used again because a new one reads the CA bundle: five times the rest of a TLS fetch."""
+
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from curl_cffi import Curl, CurlOpt
+
+_spare: deque[Curl] = deque(maxlen=64)
+"""They hold no cookie, connection or TLS session, so any caller may have one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Handle:
+    curl: Curl
+    keeps_connection: bool
+
+
+@contextmanager
+def clean_handle() -> Iterator[Handle]:
+    curl = _take_spare()
+    try:
+        yield Handle(curl, keeps_connection=False)
+    finally:
+        curl.setopt(CurlOpt.COOKIELIST, "ALL")
+        _spare.append(curl)
+
+
+class KeptConnections:
+    """Connections that the tasks of one job pass on to each other, which spares a handshake for each page.
+
+    Only closing a handle drops its connection, so a job that is done in one round of fetches keeps none.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: list[tuple[str, Curl]] = []
+        self._past_first_round = False
+
+    @contextmanager
+    def handle(self, origin: str) -> Iterator[Handle]:
+        if not self._past_first_round:
+            with clean_handle() as handle:
+                yield handle
+            self._past_first_round = True
+            return
+        with self._lock:
+            best = next((index for index, (last, _) in enumerate(self._idle) if last == origin), 0)
+            curl = self._idle.pop(best)[1] if self._idle else _take_spare()
+        try:
+            yield Handle(curl, keeps_connection=True)
+        finally:
+            curl.setopt(CurlOpt.COOKIELIST, "ALL")
+            with self._lock:
+                self._idle.append((origin, curl))
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop()[1].close()
+
+
+def _take_spare() -> Curl:
+    try:
+        return _spare.pop()
+    except IndexError:
+        return Curl()
