@@ -5,7 +5,21 @@ from hypothesis import strategies as st
 from pagehaul import urls
 
 BASES = ["https://shop.test/a/b?c#d", "HTTP://me:pw@Shop.test:80", "http://[::1]:8/", "file:///C:/a", "about:blank", ""]
-STARTS = ["", "/", "//", "http://", "https://", "https://shop.test", "https://shop.test/", "http://a.", "https://xn--"]
+STARTS = [
+    "",
+    "#",
+    "a",
+    "../",
+    "../../",
+    "/",
+    "//",
+    "http://",
+    "https://",
+    "https://shop.test",
+    "https://shop.test/",
+    "http://a.",
+    "https://xn--",
+]
 PIECES = [*"///..aZ09-_~%!$&()*+,:;=@?#'\"\\ \t\n^|`{<[é", "%2e", "%2E", "..", ".test/", "xn--", "0x7f", ":443", "C:"]
 references = st.builds(str.__add__, st.sampled_from(STARTS), st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
 

@@ -11,10 +11,13 @@ from pagehaul.errors import InvalidInput
 MAX_URL_LENGTH = 8192
 _MAX_HOST_LENGTH = 253
 _DEFAULT_PORTS = {"http:": 80, "https:": 443}
-# A reference that the parser would leave as it is: no port, punycode, dot segment or character to escape.
+# A reference that the parser would only append to where it starts from: it has no port, punycode, character to escape,
+# or dot segment past its start.
+_PLAIN_SEGMENT = r"(?![./]|%2[eE])[\w.~%!$&()*+,:;=@-]*+"
 _PLAIN = re.compile(
-    r"(https?://(?:(?!xn--)[a-z\d-]{1,63}+\.){1,9}+[a-z]{2,63}+)?+"
-    r"(?:/(?![./]|%2[eE])[\w.~%!$&()*+,:;=@-]*+)++(?:[?#][\w.~%!$&()*+,:;=@/?#-]*+)?+",
+    r"(?:(?P<origin>https?://(?:(?!xn--)[a-z\d-]{1,63}+\.){1,9}+[a-z]{2,63}+/)"
+    r"|(?P<start>[/#]|(?:\.\./)++|(?=\w[\w.-]*+(?:[/?#]|$))))"
+    rf"(?P<rest>{_PLAIN_SEGMENT}(?:/{_PLAIN_SEGMENT})*+(?:[?#][\w.~%!$&()*+,:;=@/?#-]*+)?+)",
     re.ASCII,
 )
 
@@ -52,16 +55,18 @@ def _short(text: str) -> str:
 def join(base: str, reference: str) -> str | None:
     """`reference` as an absolute URL of any scheme, or None when no browser could follow it."""
     # Most of a page's links are plain, and the parser costs five times the pattern.
-    if (plain := _PLAIN.fullmatch(reference)) and (root := _root(base)):
-        return reference if plain[1] else root + reference
+    if plain := _PLAIN.fullmatch(reference):
+        origin, start, rest = plain.groups()
+        if prefix := _prefix(base, "/" if origin else start or "./"):
+            return reference if origin else prefix + rest
     return _parse_and_join(base, reference)
 
 
-@lru_cache(16)
-def _root(base: str) -> str:
-    """What stands before the path of an http(s) URL."""
-    root = _parse_and_join(base, "/") or ""
-    return root[:-1] if root.startswith(("http:", "https:")) else ""
+@lru_cache(64)
+def _prefix(base: str, start: str) -> str:
+    """Where such a reference starts from, if `base` is an http(s) URL."""
+    prefix = _parse_and_join(base, start) or ""
+    return prefix if prefix.startswith(("http:", "https:")) else ""
 
 
 def _parse_and_join(base: str, reference: str) -> str | None:
