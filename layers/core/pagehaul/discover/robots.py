@@ -1,5 +1,7 @@
 """A site's robots.txt, as RFC 9309 has it."""
 
+import re
+
 from protego import Protego
 from w3lib.encoding import html_to_unicode
 
@@ -10,6 +12,9 @@ from pagehaul.fetch.exchange import Response
 
 AGENT = "pagehaul"
 MAX_ROBOTS_BYTES = 512 * 1024
+
+# In every spelling that Protego takes.
+_AGENT_LINE = re.compile(r"\s*+user(?:-|\s*+)agent(?:\s*+:|\s)([^#]*)", re.IGNORECASE)
 
 
 class RobotsUnreadable(Exception):
@@ -22,7 +27,8 @@ class RobotsUnreadable(Exception):
 
 class Robots:
     def __init__(self, body: bytes) -> None:
-        self._rules = Protego.parse(html_to_unicode(None, body)[1])
+        lines = html_to_unicode(None, body)[1].splitlines()
+        self._rules = Protego.parse("\n".join(map(_with_other_agents_as_one, lines)))
 
     def allows(self, url: str) -> bool:
         return self._rules.can_fetch(url, AGENT)
@@ -35,6 +41,14 @@ class Robots:
     @property
     def sitemaps(self) -> list[str]:
         return list(self._rules.sitemaps)
+
+
+def _with_other_agents_as_one(line: str) -> str:
+    """Protego copies a group's rules for each agent that it names, so thousands of both would take gigabytes."""
+    if not (named := _AGENT_LINE.match(line)) or named[1].strip() == "*":
+        return line
+    name = named[1].strip().replace("*", "").lower()
+    return f"User-agent: {name if AGENT.startswith(name) else 'other'}"
 
 
 def fetch_robots(client: SiteClient, origin: str, deadline: Deadline) -> Response | None:
