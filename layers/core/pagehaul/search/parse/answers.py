@@ -8,7 +8,7 @@ from pagehaul.search.parse.links import destination
 from pagehaul.search.parse.markup import Node, ancestors, first, lines, text_of, texts
 from pagehaul.search.results import AiOverview, FeaturedSnippet, Source
 
-_ABOUT_SNIPPETS = re.compile(r"support\.google\.com.*(?:featured_snippets|6229325|9351707)")
+_ABOUT_SNIPPETS = re.compile(r"support\.google\.com.{0,200}?(?:featured_snippets|6229325|9351707)")
 
 
 def find_featured(
@@ -39,14 +39,15 @@ def _holds_answer(box: Node) -> bool:
 
 def _read_featured(box: Node, card: Card) -> FeaturedSnippet:
     passage = first(box, "data-attrid", "wa:/description")
-    items = tuple(text for item in box.iter("li", "tr") if (text := " ".join(lines(item, _is_caption))))
-    found = lines(box if passage is None else passage, lambda node: _is_caption(node) or node.tag in ("li", "tr"))
+    items = tuple(text for item in box.iter("li", "tr") if (text := " ".join(lines(item, _stands_apart))))
+    found = lines(box if passage is None else passage, _stands_apart)
     found = [line for line in found if line != card.source and len(line) > 1]
     return FeaturedSnippet(card.title, card.target, card.displayed_link, max(found, key=len, default=""), items)
 
 
-def _is_caption(node: Node) -> bool:
-    return node.tag in ("a", "h2", "cite")
+def _stands_apart(node: Node) -> bool:
+    """A caption, or an item, which is read by itself."""
+    return node.tag in ("a", "h2", "cite", "li", "tr")
 
 
 def read_ai_overview(root: Node, trimmed: str, url: str) -> AiOverview | None:

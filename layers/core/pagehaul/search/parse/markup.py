@@ -17,6 +17,7 @@ _PICTURE_TAGS = ("img", "svg", "g-img", "g-scrolling-carousel", "g-inner-card", 
 _UNREAD_OPENS = re.compile(rf"<({'|'.join(_CODE + _CONTROL_TAGS + _PICTURE_TAGS)})[\s>]")
 # Only dialogs and the bulk of the scripts follow it.
 _FOOTER = ' id="sfooter"'
+_PAGE_END = re.compile("</html", re.IGNORECASE)
 _BLOCKS = frozenset({"div", "p", "br", "li", "ul", "ol", "table", "tr", "h1", "h2", "h3", "h4", "cite", "section"})
 _CONTROLS = frozenset({"button", "menu", "dialog"})
 _INLINE = re.compile(r"display:\s*(?:inline|contents)")
@@ -63,12 +64,19 @@ def _in_attribute(html: str, start: int, position: int) -> bool:
 
 
 def build_tree(html: str) -> Node:
-    root = Selector(body=html.encode(errors="replace") or b" ", type="html").root
+    root = _parse(html)
+    # What follows a stray </html> gets a root of its own here, where a browser reads on.
+    if root.getnext() is not None:
+        root = _parse(_PAGE_END.sub("</stray", html))
     # lxml.html calls into Python to pick a class for every element that is visited.
     root.getroottree().parser.set_element_class_lookup(None)
     for code in root.iter(*_CODE):
         code.text = None
     return root
+
+
+def _parse(html: str) -> Node:
+    return Selector(body=html.encode(errors="replace") or b" ", type="html").root
 
 
 def by_id(root: Node, *names: str) -> Node | None:
@@ -103,8 +111,8 @@ def text_of(node: Node) -> str:
     return tidy(tostring(node, method="text", encoding=str, with_tail=False))
 
 
-def texts(node: Node) -> Iterator[str]:
-    return filter(None, map(tidy, node.itertext()))
+def texts(node: Node, most_pieces: int | None = None) -> Iterator[str]:
+    return filter(None, map(tidy, islice(node.itertext(), most_pieces)))
 
 
 def runs(node: Node, skip: Callable[[Node], bool] = lambda _: False) -> list[list[str]]:

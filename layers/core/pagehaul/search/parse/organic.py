@@ -11,6 +11,8 @@ from pagehaul.search.results import Organic
 _WIDGET_TAGS = frozenset({"g-scrolling-carousel", "g-inner-card", "g-accordion-expander", "g-link", "footer"})
 # Answers under "People also ask", the AI overview, and ads.
 _WIDGET_ATTRIBUTES = frozenset({"data-q", "data-mcpr", "data-text-ad"})
+# Of text, blank or not. Many links can share a box, and each would read all its blanks again.
+_OPENING_PIECES = 200
 
 
 def find_results(column: Node, paid: Container[Node], url: str, *, basic: bool) -> list[Card]:
@@ -64,9 +66,9 @@ def _is_result(card: Card, heading: Node) -> bool:
 def _opens_its_box(link: Node, column: Node) -> bool:
     """A result's link comes before its text. The source of an answer, which looks the same, comes after."""
     boxes = takewhile(lambda parent: parent is not column, ancestors(link))
-    own = list(texts(link))
+    own = list(texts(link, _OPENING_PIECES))
     for box in boxes:
-        if (opening := list(islice(texts(box), len(own) + 1))) != own:
+        if (opening := list(islice(texts(box, _OPENING_PIECES), len(own) + 1))) != own:
             return opening[:-1] == own
     return True
 

@@ -5,7 +5,7 @@ import re
 from pagehaul.search.parse import ads, answers, cards, organic, suggestions, summary
 from pagehaul.search.parse.links import destination, parameter
 from pagehaul.search.parse.markup import Node, build_tree, by_id, tidy, trim
-from pagehaul.search.parse.refusals import NotUnderstood, check_for_wall
+from pagehaul.search.parse.refusals import NotUnderstood, check_for_wall, check_shape, check_size
 from pagehaul.search.results import Ad, FeaturedSnippet, Organic, ResultsPage
 
 _GOOGLE_CHROME = re.compile(r"https?://(?:support|accounts|policies|maps|www)\.google\.")
@@ -14,7 +14,10 @@ _GOOGLE_CHROME = re.compile(r"https?://(?:support|accounts|policies|maps|www)\.g
 def parse_page(html: str, url: str) -> ResultsPage:
     """Reads the page that `url` answered with. Raises `Walled` or `NotUnderstood` when it holds no answer."""
     trimmed = trim(html)
+    check_size(trimmed)
     root = build_tree(trimmed)
+    links = list(root.iter("a"))
+    check_shape(root, links)
     query = summary.read_query(root)
     column = by_id(root, "center_col", "rso")
     basic = column is None
@@ -24,7 +27,6 @@ def parse_page(html: str, url: str) -> ResultsPage:
         column = _basic_column(root)
     query = query or tidy(parameter(url, "q"))
 
-    links = list(root.iter("a"))
     results, found_ads, featured = _read_cards(links, column, url, basic=basic)
     total, seconds = summary.read_totals(html, trimmed)
     if not results and not (framed and summary.says_no_results(column, query, total) and _stays_home(column, url)):

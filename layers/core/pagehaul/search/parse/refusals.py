@@ -19,6 +19,15 @@ _SIGNS: tuple[tuple[WallKind, str], ...] = (
 )
 
 
+# Several times the most that real pages have. Parts are read once for each link, list item or form that holds them, so
+# without these the time could grow with the square of the page.
+MAX_TAGS = 40_000
+MAX_LINKS = 1500
+MAX_LINKS_AROUND_LINKS = 16
+MAX_DEEP_ELEMENTS = 2000
+_DEEP_ELEMENTS = f"count({'/*' * 100}/descendant::*)"
+
+
 class Walled(Exception):
     """Google asked for something before it would search."""
 
@@ -29,6 +38,19 @@ class Walled(Exception):
 
 class NotUnderstood(Exception):
     """The page shows neither results, nor a notice that there are none, nor a known wall."""
+
+
+def check_size(trimmed: str) -> None:
+    if trimmed.count("<") > MAX_TAGS:
+        raise NotUnderstood(f"the page has more than {MAX_TAGS:,} tags")
+
+
+def check_shape(root: Node, links: list[Node]) -> None:
+    if len(links) > MAX_LINKS:
+        raise NotUnderstood(f"the page has more than {MAX_LINKS:,} links")
+    around_links = sum(next(link.iterdescendants("a"), None) is not None for link in links)
+    if around_links > MAX_LINKS_AROUND_LINKS or root.xpath(_DEEP_ELEMENTS) > MAX_DEEP_ELEMENTS:
+        raise NotUnderstood("the page nests its elements too deeply")
 
 
 def check_for_wall(root: Node, url: str, *, framed: bool) -> None:
