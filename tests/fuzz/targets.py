@@ -1,0 +1,89 @@
+"""Each parser as a function of bytes. It may refuse them with its own error, and must otherwise keep its promise."""
+
+import base64
+from contextlib import suppress
+from dataclasses import asdict
+from functools import partial
+
+import orjson
+from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEvent
+
+from pagehaul.content.document import ContentError, Document
+from pagehaul.content.output import Output
+from pagehaul.discover.links import resolve
+from pagehaul.discover.robots import Robots
+from pagehaul.discover.sitemap import read_sitemap
+from pagehaul.fetch.exchange import Response, gather_headers
+from pagehaul.fetch.retry import retry_after
+from pagehaul.fetch.walls import inspect
+from pagehaul.jobs import ids
+from pagehaul.search.parse import NotUnderstood, Walled, parse_page
+from pagehaul_functions.jobs_api import paging
+from pagehaul_functions.jobs_api.envelope import Refused
+from pagehaul_functions.web.call import Call
+
+SITE = "https://shop.test/"
+
+
+def results_page(data):
+    with suppress(NotUnderstood, Walled):
+        page = parse_page(data.decode(errors="replace"), "https://www.google.test/search?q=tea")
+        assert bool(page.organic) != page.no_results
+        assert all(result.link.lower().startswith(("http://", "https://")) for result in page.organic)
+        orjson.dumps(asdict(page))
+
+
+def wall(data):
+    """Lines of headers, an empty line, and a body."""
+    head, _, body = data.partition(b"\n\n")
+    headers = gather_headers([line.partition(": ")[::2] for line in head.decode(errors="replace").split("\n")])
+    response = Response(SITE, 200, headers, body)
+    verdict = inspect(response)
+    assert verdict.blocked == bool(verdict.reason) >= verdict.challenge
+    assert (retry_after(response) or 0) >= 0
+
+
+def sitemap(data):
+    for entry in found.entries if (found := read_sitemap(data)) else ():
+        url = resolve(SITE, entry.location)
+        assert url is None or url.href.startswith(("http://", "https://"))
+        orjson.dumps(entry)
+
+
+def robots(data):
+    rules = Robots(data)
+    assert rules.delay >= 0
+    for path in ("", "shop/mugs?sort=asc", "a" * 2000, "%e4%b8/%"):
+        assert rules.allows(SITE + path) in (True, False)
+    for named in rules.sitemaps:
+        resolve(SITE, named)
+
+
+def cursor(data):
+    """The bytes are tried as a cursor, as what a cursor holds, and as a limit and a task's id."""
+    for text in (data.decode(errors="replace"), base64.urlsafe_b64encode(data).decode().rstrip("=")):
+        call = Call(APIGatewayProxyEvent({"queryStringParameters": {"cursor": text, "limit": text}}), None)
+        with suppress(Refused):
+            assert ids.created_at(paging.position(call, ids.is_job_id) or ids.lowest_id_at(0)) >= 0
+        with suppress(Refused):
+            assert 1 <= paging.limit(call, 50, 200) <= 200
+        if task := ids.split_task_id(text):
+            assert ids.task_id(*task) == text
+
+
+def _page(outputs, data):
+    document = Document(data, "text/html; charset=utf-8", SITE)
+    for output in outputs:
+        with suppress(ContentError):
+            orjson.dumps(output.render(document))
+
+
+TARGETS = {
+    "results_page": results_page,
+    "wall": wall,
+    "sitemap": sitemap,
+    "robots": robots,
+    "cursor": cursor,
+    "markdown": partial(_page, [Output("markdown"), Output("markdown", main_content_only=True)]),
+    "structured_data": partial(_page, [Output("json")]),
+}
