@@ -41,7 +41,8 @@ def blobs(run):
         rows = (row for kind in ("results", "targets", "marks") for _, row in table.query(f"{kind}#{job.id}"))
         needed |= {row["blob"] for row in rows if "blob" in row} | {job.blob("targets")}
     in_doubt = [one for one in run.exchanges if one.kind in SUBMISSIONS and _is_in_doubt(run, one)]
-    for name in sorted(set(blob_names(run.server.engine)) - needed):
+    # Those under tmp/ are large answers that wait a day for their callers.
+    for name in {name for name in blob_names(run.server.engine) if not name.startswith("tmp/answer")} - needed:
         job_id = name.rpartition("/")[2][:36]
         if job_id in run.results:
             if ".robots." not in name:
