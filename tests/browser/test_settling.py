@@ -15,8 +15,12 @@ WALL = "<title>Pardon Our Interruption</title>"
     [
         "onload = () => setTimeout(() => load('/first').then(() => load('/late')), 300)",
         "new Worker('/worker.js').onmessage = event => document.body.append(event.data)",
+        """onload = () => new IntersectionObserver(function show(_, sight, left = 5) {
+          const next = () => left ? show(_, sight, left - 1) : document.body.append('arrived ' + 'late');
+          Object.assign(new Image(), {onload: next, src: `/${left}.gif`});
+        }).observe(document.body)""",
     ],
-    ids=["timer then fetches", "worker"],
+    ids=["timer then fetches", "worker", "in view then images"],
 )
 def test_content_that_arrives_after_load_is_there(render, site, script):
     site.routes = {

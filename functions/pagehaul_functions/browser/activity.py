@@ -24,16 +24,15 @@ _STREAM_SECONDS = 1
 _SAME_REQUEST, _SAME_PATH = 3, 8
 """A request that is made this often, one after another, is a poll."""
 
-_CONTENT = ("Document", "Script", "Stylesheet", "XHR", "Fetch")
-_LOOKS = ("Image", "Font")
+# An image counts even when a pixel stands in for it, since pages add content once an image has loaded.
+_AWAITED_TYPES = ("Document", "Script", "Stylesheet", "XHR", "Fetch", "Image", "Font")
 
 
 class Activity:
-    def __init__(self, page: Frame, *, looks_matter: bool) -> None:
+    def __init__(self, page: Frame) -> None:
         self.documents = 0
         """How many documents the main frame has shown."""
         self._page = page
-        self._awaited_types = _CONTENT + _LOOKS if looks_matter else _CONTENT
         self._navigation: str | None = None
         self._parsed = False
         self._awaited: dict[str, float] = {}
@@ -115,7 +114,7 @@ class Activity:
         elif not event["loaderId"]:
             # A worker's script: its end is reported to the worker.
             self._await(key, _STREAM_SECONDS / 2)
-        elif event.get("type") in self._awaited_types and not self._is_poll(key, request):
+        elif event.get("type") in _AWAITED_TYPES and not self._is_poll(key, request):
             self._await(key, _ANSWER_SECONDS)
 
     def _is_poll(self, key: str, request: Json) -> bool:

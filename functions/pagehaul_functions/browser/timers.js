@@ -6,6 +6,7 @@
   const LONGEST_DELAY = 1500, RECURRING = 3, TICK = 16;
   const later = setTimeout.bind(window), now = performance.now.bind(performance), Pledge = Promise;
   const post = scheduler.postTask.bind(scheduler), elements = document.getElementsByTagName("*");
+  const nextFrame = requestAnimationFrame.bind(window), whenIdle = then => post(then, {priority: "background"});
   const pending = new Map(), firings = new Map();
 
   for (const name of ["setTimeout", "setInterval"]) {
@@ -34,10 +35,11 @@
     let before;
     do {
       before = elements.length;
-      await post(() => {}, {delay: TICK});
-      // Frameworks build a page in slices, and show nothing until the last. A background task runs after it.
+      const tick = post(() => {}, {delay: TICK});
       await new Pledge(resolve => {
-        post(resolve, {priority: "background"});
+        // Frameworks build a page in slices, and a background task runs after the last. Only the next frame tells the
+        // page what has come into view, and on a busy machine it is later than the tick.
+        whenIdle(() => nextFrame(async () => (await tick, whenIdle(resolve))));
         post(resolve, {delay: Math.max(end - now(), 0)});
       });
     } while (now() < end && (elements.length !== before || [...pending.values()].some(due => due < end)));
