@@ -20,14 +20,15 @@ from tests.support.ministack import ministack
 @click.option("--minutes", type=click.FloatRange(0.1), default=10, show_default=True)
 @click.option("--seed", default=lambda: secrets.randbelow(10_000), type=int, help="Fixes the draws, not the timing.")
 @click.option("--backend", type=click.Choice(["sqlite", "dynamodb"]), default="sqlite", show_default=True)
-def main(minutes, seed, backend):
+@click.option("--proxies", default=3, show_default=True, help="With 0, fetches go direct and keep their connections.")
+def main(minutes, seed, backend, proxies):
     """Put a server under mixed load and faults, then check that nothing was lost, leaked or misbilled."""
     folder = Path(tempfile.mkdtemp(prefix="pagehaul-stress-"))
     click.echo(f"{minutes:g} minutes on {backend} with seed {seed}. A run that fails leaves its log in {folder}")
     with ministack(folder) if backend == "dynamodb" else nullcontext() as aws:
         if aws:
             os.environ["AWS_ENDPOINT_URL"] = aws
-        run = Run(folder, minutes * 60, seed, aws).perform()
+        run = Run(folder, minutes * 60, seed, aws, proxies).perform()
         click.echo(report(run))
     if run.complaints:
         sys.exit(1)

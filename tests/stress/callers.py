@@ -65,19 +65,19 @@ class Caller:
 
     def _scrape(self):
         options = self._random.choice([{}, {"format": "markdown"}, {"extract": {"path": "p"}}])
-        self._send("scrape", "/v1/scrape", {"url": self._url(), **_PAGE, **options})
+        self._send_v1("scrape", "/v1/scrape", {"url": self._url(), **_PAGE, **options})
 
     def _render(self):
         url = self._url(self._random.choice(["ok", "ok", "slow", "reset", "wall"]))
         if self._random.random() < 0.6:
-            self._send("render", "/v1/scrape", {"url": url, "render": True, "timeout_ms": 4000})
+            self._send_v1("render", "/v1/scrape", {"url": url, "render": True, "timeout_ms": 4000})
         else:
             how = self._random.choice(["js_rendering", "auto_escalate"])
             self._submit("task", "unlocker", {"url": url, how: True, "timeout_ms": 4000})
 
     def _search(self):
         if self._random.random() < 0.6:
-            self._send("search", "/v1/serp/google", {"q": self._query()})
+            self._send_v1("search", "/v1/serp/google", {"q": self._query()})
         else:
             self._submit("task", "serp", {"query": self._query()})
 
@@ -136,6 +136,11 @@ class Caller:
             exchange = self._send(*request)
         if route in ("job", "crawl") and exchange.status == 200:
             self._latest_job = self._user, exchange.job_id
+
+    def _send_v1(self, kind, path, body):
+        """A fault can leave the bill of such a call in doubt. The first account makes none, so its ledger never is."""
+        self._user = self._random.choice(self._users[1:])
+        self._send(kind, path, body)
 
     def _send(self, kind, path, body, token=""):
         user, began, status, answer, has_usage = self._user, time.time(), NO_ANSWER, {}, False

@@ -12,6 +12,8 @@ from tests.support.blobs import blob_names
 MOST_IDLE_FILES = 24
 MOST_IDLE_WAKERS = 2 * 64
 """Each of the libcurl handles that a process keeps for reuse has up to two."""
+MOST_POOLED_CONNECTIONS = 2 * 64
+"""To DynamoDB and S3."""
 MOST_IDLE_THREADS = 4
 MOST_MEGABYTES = 1024
 """For any one process at any moment."""
@@ -62,13 +64,14 @@ def idle_processes(run):
     settings, processes = run.server.engine.settings, processes_of(run.server)
     workers = settings.workers + 2
     roles = Counter(process.role for process in processes)
-    most = {"browser": 1, "browser part": 8, "extractor": 2 * workers + settings.job_workers, "stray": 0}
+    most = {"browser": 1, "browser part": 8, "extractor": workers + settings.job_workers, "stray": 0}
     if (roles["worker"], roles["job worker"]) != (workers, settings.job_workers):
         yield f"a worker was not replaced: {roles}"
     yield from (f"too many of {role}: {roles}" for role in most if roles[role] > most[role])
     for process in (process for process in processes if not process.role.startswith("browser")):
         files = [name for name in process.files if "eventfd" not in name]
-        if len(files) > MOST_IDLE_FILES or len(process.files) - len(files) > MOST_IDLE_WAKERS:
+        most_files = MOST_IDLE_FILES + (MOST_POOLED_CONNECTIONS if settings.aws else 0)
+        if len(files) > most_files or len(process.files) - len(files) > MOST_IDLE_WAKERS:
             yield f"an idle {process.role} holds {len(process.files)} descriptors: {files}"
         if process.threads > MOST_IDLE_THREADS:
             yield f"an idle {process.role} has {process.threads} threads"

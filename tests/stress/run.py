@@ -25,9 +25,9 @@ _SECONDS_TO_DRAIN = 400
 
 
 class Run:
-    def __init__(self, folder, seconds, seed, aws=None):
+    def __init__(self, folder, seconds, seed, aws=None, proxies=3):
         """`aws` is ministack's address. Without it the store is SQLite."""
-        self._folder, self._seconds, self._seed, self._aws = folder, seconds, seed, aws
+        self._folder, self._seconds, self._seed, self._aws, self._proxies = folder, seconds, seed, aws, proxies
         # A run this short cannot wait for a call's full time, nor for the sweeper to give up on a killed worker.
         self._hurried = seconds < 30
         self.temporary = folder / "tmp"
@@ -36,7 +36,7 @@ class Run:
     def perform(self):
         with ExitStack() as stack:
             self.web = stack.enter_context(Web())
-            proxies = [stack.enter_context(MortalProxy()) for _ in range(3)]
+            proxies = [stack.enter_context(MortalProxy()) for _ in range(self._proxies)]
             front = self._aws and stack.enter_context(StoreFront(self._aws))
             with self._server(proxies, front) as self.server:
                 self._open_accounts()

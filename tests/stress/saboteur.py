@@ -51,8 +51,10 @@ class Saboteur:
             }
         else:
             store = {"store locked": self._locked, "store unreachable": self._unwritable}
-        series = [(kills, 0, min(span / 4, 8)), (proxies, min(span / 12, 5), min(span / 3, 30))]
-        series.append((store, min(span / 6, _LONGEST_OUTAGE_SECONDS), min(span / 5, 50)))
+        # The faults, the most seconds that one lasts, and the seconds between two.
+        series = [(kills, 0, min(span / 4, 8)), (store, min(span / 6, _LONGEST_OUTAGE_SECONDS), min(span / 5, 50))]
+        if self._proxies:
+            series.append((proxies, min(span / 12, 5), min(span / 3, 30)))
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda one: self._repeat(*one, end), series))
 
