@@ -78,7 +78,7 @@ class Keys:
         key_id = f"ph_{secrets.token_hex(5)}"
         token = key_id + secrets.token_hex(20)
         key = ApiKey(key_id, account.name, _digest(token), label, now, expires_at, managing=managing)
-        if not managing and (for_operator or expires_at is None) and self.never_managed(account):
+        if not managing and (for_operator or expires_at is None) and self._never_managed(account):
             # Of several first keys at once, one makes this row.
             claim = Write(Key(f"first-key#{account.name}"), set={"id": key_id}, when=[Lacks("id")])
             with suppress(ConditionFailed):
@@ -89,7 +89,7 @@ class Keys:
         keys = (_read(item) for _, item in self._table.query(f"keys#{account.name}"))
         return sorted(keys, key=lambda key: key.created_at)
 
-    def never_managed(self, account: Account) -> bool:
+    def _never_managed(self, account: Account) -> bool:
         """Revoked and expired keys count, so losing a managing key promotes no other."""
         return not any(key.managing for key in self.of(account))
 
