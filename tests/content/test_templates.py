@@ -81,3 +81,25 @@ def test_microdata_has_the_shape_of_json_ld():
 def test_microdata_nested_past_the_limit_is_refused():
     with pytest.raises(ContentError, match="microdata"):
         render("<div itemscope itemprop=part>" * 100, result_format="json")
+
+
+@pytest.mark.parametrize(
+    ("html", "cause"),
+    [
+        (f'<div itemscope><a itemprop="{" ".join(map(str, range(33)))}">', "more than 32 microdata names"),
+        ("<div itemscope>" + "<div itemprop=a>" * 2900, "larger than"),
+        ("<script type=application/json>" + "[]" * 100_001, "more than 100,000 JSON values"),
+    ],
+    ids=["names", "repeats", "values"],
+)
+def test_structured_data_that_would_outgrow_its_page_is_refused(html, cause):
+    with pytest.raises(ContentError, match=cause):
+        render(html, result_format="json")
+
+
+def test_a_property_of_nothing_is_an_item_and_a_repeated_name_counts_once():
+    item = '<p><i itemscope itemprop=a><b itemprop="name name">Mug</b></i></p>'
+
+    found = render(f"{item}{item}<div itemscope>{item}{item}</div>", result_format="json")["microdata"]
+
+    assert found == [{"name": "Mug"}, {"name": "Mug"}, {"a": [{"name": "Mug"}] * 2}]

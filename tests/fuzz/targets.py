@@ -26,7 +26,7 @@ SITE = "https://shop.test/"
 
 
 def results_page(data):
-    with suppress(NotUnderstood, Walled):
+    with suppress(NotUnderstood, Walled, ContentError):
         page = parse_page(data.decode(errors="replace"), "https://www.google.test/search?q=tea")
         assert bool(page.organic) != page.no_results
         assert all(result.link.lower().startswith(("http://", "https://")) for result in page.organic)

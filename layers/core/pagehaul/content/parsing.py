@@ -50,7 +50,7 @@ def parse(html: bytes) -> LexborHTMLParser:
     tags = html.count(b"<")
     if tags > MAX_ELEMENTS and tags - html.count(b"</") > MAX_ELEMENTS:
         raise ContentError(f"the page has more than {MAX_ELEMENTS:,} elements")
-    _check_attributes(html)
+    check_attributes(html)
     reopened = len(_FORMATTING.findall(html)) if tags * tags > 4 * _HARMLESS_ELEMENTS else 0
     if tags > _HARMLESS_TAGS or reopened * tags > _HARMLESS_ELEMENTS:
         _try_in_slices(html, min(max(_HARMLESS_ELEMENTS // (reopened + 1), _MIN_SLICE_TAGS), _SLICE_TAGS))
@@ -62,7 +62,7 @@ def _parse(html: bytes) -> LexborHTMLParser:
     return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
 
 
-def _check_attributes(html: bytes) -> None:
+def check_attributes(html: bytes) -> None:
     """The parser compares each attribute of a tag with all before it. Only a very long tag can have too many."""
     start = -1
     for position in range(0, len(html), _LONG_TAG):

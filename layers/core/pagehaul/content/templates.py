@@ -10,8 +10,9 @@ from pagehaul.content.document import Document
 from pagehaul.content.images import image_url
 from pagehaul.content.links import page_links
 from pagehaul.content.metadata import meta_tags, page_title
+from pagehaul.content.microdata import microdata
 from pagehaul.content.outline import HEADINGS, Element, outline
-from pagehaul.content.structured import json_ld, microdata
+from pagehaul.content.structured import json_ld
 from pagehaul.content.tables import grid, has_header
 from pagehaul.errors import InvalidInput
 

@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 from lxml.etree import tostring  # type: ignore[import-untyped]
 from parsel import Selector
 
+from pagehaul.content.parsing import check_attributes
+
 Node: TypeAlias = Any
 """An lxml element. Walking these costs a fraction of a parsel query for each field."""
 
@@ -76,7 +78,9 @@ def build_tree(html: str) -> Node:
 
 
 def _parse(html: str) -> Node:
-    return Selector(body=html.encode(errors="replace") or b" ", type="html").root
+    body = html.encode(errors="replace") or b" "
+    check_attributes(body)
+    return Selector(body=body, type="html").root
 
 
 def by_id(root: Node, *names: str) -> Node | None:
