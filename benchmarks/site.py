@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import cycle
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
@@ -36,12 +37,15 @@ class Site:
         sizes = {path: path.stat().st_size for path in self.manual.rglob("*.html")}
         urls = {f"{self.origin}/manual/{path.relative_to(self.manual)}": size for path, size in sizes.items()}
         sets = {
-            "Manual, small pages": [url for url, size in urls.items() if size < _SMALL_BYTES],
-            "Manual, large pages": [url for url, size in urls.items() if size > _LARGE_BYTES],
-            "Saved web pages": [f"{self.origin}/saved/{n}" for n in range(len(self.saved_pages))],
+            "Manual, small pages": ([url for url, size in urls.items() if size < _SMALL_BYTES], count),
+            "Manual, large pages": ([url for url, size in urls.items() if size > _LARGE_BYTES], count // 2),
+            "Saved web pages": ([f"{self.origin}/saved/{n}" for n in range(len(self.saved_pages))], count),
         }
-        shuffled = {name: random.sample(found, len(found)) for name, found in sets.items() if found}
-        return {name: [f"{found[n % len(found)]}?{n}" for n in range(count)] for name, found in shuffled.items()}
+        return {
+            name: [f"{url}?{n}" for n, url in zip(range(wanted), cycle(random.sample(found, len(found))), strict=False)]
+            for name, (found, wanted) in sets.items()
+            if found
+        }
 
     def numbered(self, path: str, count: int) -> list[str]:
         """No URL comes twice, so that no cache helps."""

@@ -24,6 +24,7 @@ _MAX_WRAPPER_DEPTH = 70
 _MAX_DEPTH = 100
 _LEAVES = _UNREADABLE | {"-text", "img", "br"}
 _SENTENCE_LENGTH = 40
+_new = object.__new__
 
 Attributes = Mapping[str, str | None]
 Skip = Callable[[LexborNode, str, Attributes], bool]
@@ -98,17 +99,15 @@ def outline(root: LexborNode, skip: Skip | None = None) -> Element:
 
 
 def _copy(source: LexborNode, name: str, attrs: Attributes, skip: Skip | None, depth: int, in_pre: bool) -> Element:
-    # The hottest loop of a conversion, hence the local counters.
-    element = Element(name, attrs)
-    children = element.children
+    # The hottest loop of a conversion, hence the locals and the element that is made without its constructor.
+    children: list[Element | str] = []
     size = linked = prose = 0
     in_pre = in_pre or name == "pre"
-    at_block_edge = element.is_block
-    plain = depth < _MAX_WRAPPER_DEPTH and name != "template"
-    for node in source.iter(True) if plain else _unwrapped(source, depth):
+    at_block_edge = is_block = name in BLOCKS
+    for node in source.iter(True) if depth < _MAX_WRAPPER_DEPTH and name != "template" else _unwrapped(source, depth):
         if node is None:
             children.append(Element("div", {}))
-            element.is_block = True
+            is_block = True
         elif (text := node.text_content) is not None:
             if length := len(text.strip()):
                 size += length
@@ -125,19 +124,19 @@ def _copy(source: LexborNode, name: str, attrs: Attributes, skip: Skip | None, d
                     children.append(" ")
                 continue
             child = _copy(node, tag, attributes, skip, depth + 1, in_pre)
-            if not child.children and tag in _WRAPPERS and (at_block_edge or not child.is_block):
-                continue
-            children.append(child)
-            if child.size:
+            if child.children or tag not in _WRAPPERS or (child.is_block and not at_block_edge):
+                children.append(child)
                 size += child.size
                 linked += child.linked
                 prose += child.prose
-            if child.is_block:
-                element.is_block = True
-            at_block_edge = tag in BLOCKS
-    if size:
-        element.size = size
-        element.linked, element.prose = (size, 0) if name == "a" and "href" in attrs else (linked, prose)
+                is_block = is_block or child.is_block
+                at_block_edge = tag in BLOCKS
+    element = _new(Element)
+    element.tag, element.attrs, element.children = name, attrs, children
+    element.size, element.is_block = size, is_block
+    if name == "a" and "href" in attrs:
+        linked, prose = size, 0
+    element.linked, element.prose = linked, prose
     return element
 
 

@@ -1,7 +1,7 @@
 """What is surely not a page's content: navigation, the site's banner and footer, dialogs and cookie notices."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -21,6 +21,7 @@ _NAMES = re.compile(
 )
 _ITEM_NAME = re.compile("card|comment|entry|item|post|product|review")
 _ROWS = frozenset({"li", "tr", "td", "th", "dt", "dd"})
+_MAX_NAMES_LENGTH = 1000
 _MAX_LABEL_SIZE = 40
 _MAX_OPTIONS = 30
 _MAX_NOTICE_SIZE = 300
@@ -29,11 +30,12 @@ _MAX_LANDMARK_PROSE = 1500
 
 def without_furniture(body: LexborNode, scripts_ran: bool) -> Element:
     """The page's outline. Furniture is never copied into it, which saves much of the work."""
-    is_named = cache(_is_furniture_name)
 
     def is_furniture(node: LexborNode, tag: str, attrs: Attributes) -> bool:
         if tag in _SUSPECT_TAGS and _is_furniture_tag(node, tag, scripts_ran):
             return True
+        if not attrs:
+            return False
         if "role" in attrs:
             if attrs["role"] in _LANDMARK_ROLES:
                 return not _holds_content(node)
@@ -42,13 +44,14 @@ def without_furniture(body: LexborNode, scripts_ran: bool) -> Element:
         if ("hidden" in attrs or "style" in attrs) and tag not in _ROWS and is_undisplayed(attrs) and _is_label(node):
             return True
         names = attrs.get("class")
-        return names is not None and is_named(names) and not _holds_content(node)
+        return names is not None and _is_furniture_name(names[:_MAX_NAMES_LENGTH]) and not _holds_content(node)
 
     page = outline(body, is_furniture)
     # A page of nothing but navigation is an index.
     return whole if not page.size and (whole := outline(body)).size else page
 
 
+@lru_cache(4096)  # The pages of a site share their classes.
 def _is_furniture_name(names: str) -> bool:
     names = names.lower()
     if not _NAMES.search(names):

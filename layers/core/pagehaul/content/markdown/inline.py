@@ -42,7 +42,8 @@ def escape_line_start(line: str) -> str:
 
 
 def fence_for(code: str, shortest: int) -> str:
-    return "`" * max([shortest, *(len(run) + 1 for run in _BACKTICKS.findall(code))])
+    longest = max(map(len, _BACKTICKS.findall(code))) if "`" in code else 0
+    return "`" * max(shortest, longest + 1)
 
 
 class InlineWriter:
