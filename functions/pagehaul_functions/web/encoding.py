@@ -1,6 +1,5 @@
 """An answer as bytes that fit what Lambda can return."""
 
-import gzip
 import json
 import secrets
 from contextlib import suppress
@@ -8,6 +7,7 @@ from typing import Any
 
 import orjson
 from aws_lambda_powertools.event_handler import Response
+from isal import igzip
 
 from pagehaul.storage.ports import StoreError
 from pagehaul_functions.web.call import Answer, Call
@@ -49,7 +49,7 @@ def _fitting(value: dict[str, Any], data: bytes, zipped: bool) -> str | bytes:
 
 def _pack(data: bytes, zipped: bool) -> tuple[str | bytes, int]:
     if zipped:
-        packed = gzip.compress(data, 3)
+        packed = igzip.compress(data)
         return packed, len(packed) * 4 // 3
     text = data.decode()
     # Escaping at most triples the size, so only a large answer needs measuring.

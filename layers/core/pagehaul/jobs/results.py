@@ -1,12 +1,12 @@
-"""A job's targets and its tasks' results, stored compressed."""
+"""A job's targets and its tasks' results, stored in zlib's format, which isal writes in a quarter of the time."""
 
-import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import orjson
+from isal import isal_zlib
 
 from pagehaul.jobs.job import Job
 from pagehaul.jobs.stores import Stores
@@ -34,7 +34,7 @@ class Entry:
 
 
 def save_targets(stores: Stores, job: Job, targets: list[str]) -> None:
-    stores.blobs.put(job.blob("targets"), zlib.compress(orjson.dumps(targets), 1))
+    stores.blobs.put(job.blob("targets"), isal_zlib.compress(orjson.dumps(targets)))
 
 
 def stage_targets(stores: Stores, job: Job, targets: list[str]) -> Write:
@@ -45,7 +45,7 @@ def stage_targets(stores: Stores, job: Job, targets: list[str]) -> Write:
 
 def load_targets(stores: Stores, job: Job, indexes: range) -> dict[int, str]:
     """At least those asked for."""
-    targets = dict(enumerate(orjson.loads(zlib.decompress(_blob(stores, job.blob("targets"))))))
+    targets = dict(enumerate(orjson.loads(isal_zlib.decompress(_blob(stores, job.blob("targets"))))))
     added = stores.table.query(_added_partition(job), first=_sort_key(indexes.start), page=min(len(indexes), 1000))
     while indexes[-1] not in targets:
         if (row := next(added, None)) is None:
@@ -63,19 +63,19 @@ def stage(stores: Stores, job: Job, index: int, target: str, result: Result) -> 
 def pack(stores: Stores, job: Job, key: Key, value: object) -> Write:
     """The write that keeps a value of any size with the job. Until it is made, nothing refers to the blob."""
     raw = orjson.dumps(value)
-    packed = zlib.compress(raw, 1)
+    packed = isal_zlib.compress(raw)
     row: Item = {"size": len(raw), EXPIRES: job.stored_until}
     if len(packed) <= _INLINE_BYTES:
         row["packed"] = packed
     else:
         # Named by its content, so a repeat makes no second blob, and a lost lane cannot overwrite the value that won.
-        row["blob"] = job.blob(f"{key.sort}.{zlib.crc32(packed):08x}")
+        row["blob"] = job.blob(f"{key.sort}.{isal_zlib.crc32(packed):08x}")
         stores.blobs.put(row["blob"], packed)
     return Write(key, set=row)
 
 
 def unpack(stores: Stores, row: Item) -> Any:
-    return orjson.loads(zlib.decompress(row.get("packed") or _blob(stores, row["blob"])))
+    return orjson.loads(isal_zlib.decompress(row.get("packed") or _blob(stores, row["blob"])))
 
 
 def delete_leftovers(stores: Stores, job: Job) -> None:
