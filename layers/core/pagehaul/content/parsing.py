@@ -7,6 +7,8 @@ tried a slice at a time. Counting its tags instead would refuse the many pages t
 
 import re
 import secrets
+from collections import Counter
+from itertools import islice
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
@@ -22,12 +24,14 @@ _SLICE_TAGS = 4000
 _MIN_SLICE_TAGS = 100
 # Most tags make the parser search the open elements, so a page may not stay deep for long.
 _MAX_SEARCH_STEPS = 100_000_000
-# Only formatting tags with attributes can pile up; of equal ones the parser keeps three. Nor can one that is closed
-# before any other tag, as an icon is. Its attributes are spelled out so that no end tag can hide in one.
+# Only formatting tags with attributes can pile up. Nor can one that is closed before any other tag, as an icon is.
+# Attributes are spelled out, so that no end tag can hide in one, and given only when they are that plain.
+_PLAIN_ATTRIBUTES = rb"""(?: ++[\w-]++="[^"<]*+")++"""
 _FORMATTING = re.compile(
     rb"(?i)<(?=[bcefinstu])([biu]|s(?:mall|trike|trong|)|big|code|em|font|nobr|tt)(?=[\s/])"
-    rb"""(?!(?: ++[\w-]++="[^"<]*+")*+>[^<]*+</\1>)"""
+    rb"(?:(%b)>)?+(?!(?<=>)[^<]*+</\1>)" % _PLAIN_ATTRIBUTES
 )
+_EQUAL_TAGS_KEPT = 3
 _LONG_TAG = 4096
 _CROWDED_TAG = re.compile(rb"""<[A-Za-z][\w-]*+(?:\s++[\w:.-]++(?:="[^"]*+"|=[^\s>]++)?+){%d}\s""" % MAX_ATTRIBUTES)
 _TEMPLATE = re.compile(rb"(?i)(</?)template\b")
@@ -51,10 +55,19 @@ def parse(html: bytes) -> LexborHTMLParser:
     if tags > MAX_ELEMENTS and tags - html.count(b"</") > MAX_ELEMENTS:
         raise ContentError(f"the page has more than {MAX_ELEMENTS:,} elements")
     check_attributes(html)
-    reopened = len(_FORMATTING.findall(html)) if tags * tags > 4 * _HARMLESS_ELEMENTS else 0
-    if tags > _HARMLESS_TAGS or reopened * tags > _HARMLESS_ELEMENTS:
-        _try_in_slices(html, min(max(_HARMLESS_ELEMENTS // (reopened + 1), _MIN_SLICE_TAGS), _SLICE_TAGS))
+    reopened = _most_reopened(html) if tags * tags > 4 * _HARMLESS_ELEMENTS else 0
+    if reopened * tags > _HARMLESS_ELEMENTS:
+        _try_in_slices(html, min(max(_HARMLESS_ELEMENTS // reopened, _MIN_SLICE_TAGS), _SLICE_TAGS), tags)
+    elif tags > _HARMLESS_TAGS:
+        # Its end can do little more harm than a small page.
+        _try_in_slices(html, _SLICE_TAGS, tags - _HARMLESS_TAGS)
     return _parse(html)
+
+
+def _most_reopened(html: bytes) -> int:
+    """How many tags the parser could have to reopen at once."""
+    uses = Counter(_FORMATTING.findall(html))
+    return sum(min(count, _EQUAL_TAGS_KEPT) if attributes else count for (_, attributes), count in uses.items())
 
 
 def _parse(html: bytes) -> LexborHTMLParser:
@@ -72,12 +85,13 @@ def check_attributes(html: bytes) -> None:
         start = last
 
 
-def _try_in_slices(html: bytes, slice_tags: int) -> None:
+def _try_in_slices(html: bytes, slice_tags: int, tags: int) -> None:
+    """At least the first `tags` of the page."""
     state = b""
     steps = elements = 0
-    # A template hides its content from selectors; an object nests in the same way and does not.
-    for piece in re.finditer(rb"(?:<?[^<]*+){1,%d}+" % slice_tags, _TEMPLATE.sub(rb"\1object", html)):
-        tree, probes, reopening = _probe(state + piece[0])
+    for piece in islice(re.finditer(rb"(?:<?[^<]*+){1,%d}+" % slice_tags, html), tags // slice_tags + 1):
+        # A template hides its content from selectors; an object nests in the same way and does not.
+        tree, probes, reopening = _probe(state + _TEMPLATE.sub(rb"\1object", piece[0]))
         state, depth = _state_at(probes)
         state += reopening
         steps += depth * slice_tags
