@@ -57,6 +57,15 @@ def test_a_redirect_is_followed_whatever_the_state_of_its_body(fetch, site):
     assert fetch(site.page((302, {"Location": "/next", "Content-Encoding": "gzip"}, "not gzip at all"))).body == b"Hi"
 
 
+def test_an_encoding_that_is_no_compression_is_ignored_but_a_post_is_not_sent_again(fetch, site):
+    url = site.page((200, {"Content-Encoding": "utf-8"}, "Hi"))
+
+    assert fetch(url).body == b"Hi"
+    with pytest.raises(FetchError):
+        fetch(url, method="POST")
+    assert [hit.method for hit in site.hits].count("POST") == 1
+
+
 def test_a_line_break_in_a_header_sends_nothing(fetch, site):
     for fields in ({"headers": {"X-A": "1\r\nX-B: 2"}}, {"cookies": "a=1\r\nX-B: 2"}, {"user_agent": "a\nX-B: 2"}):
         with pytest.raises(FetchError, match="line break"):

@@ -27,7 +27,9 @@ _FAILURES: dict[Failure, tuple[str, tuple[int, ...]]] = {
     "http_error": ("the target's answer is not valid HTTP", (1, 8, 16, 18, 23, 61, 63, 92, 100)),
 }
 _BEFORE_SENDING = (3, 6, 7, 35, 60)
-_BROKEN_BODY = (18, 23, 61)
+_BAD_ENCODING = 61
+_BROKEN_BODY = (18, 23, _BAD_ENCODING)
+_COMPRESSION = re.compile(r"(?i)\b(gzip|deflate|br|zstd)\b")
 _LINE_BREAK = re.compile(r"[\r\n\0]")
 
 
@@ -42,7 +44,13 @@ class Transport:
         self._is_http_proxy = bool(proxy and proxy.startswith("http"))
 
     def send(
-        self, request: Request, url: Url, addresses: Sequence[str], deadline: Deadline, max_bytes: int
+        self,
+        request: Request,
+        url: Url,
+        addresses: Sequence[str],
+        deadline: Deadline,
+        max_bytes: int,
+        decode: bool = True,
     ) -> Response:
         """Dials one of `addresses`, unless a proxy looks the name up itself. Follows no redirect."""
         head, body = io.BytesIO(), io.BytesIO()
@@ -56,14 +64,23 @@ class Transport:
         curl.reset()
         curl.impersonate(self._identity.profile)
         options = self._connection(url, addresses, deadline) | self._message(request, url)
-        for option, value in (options | {CurlOpt.HEADERDATA: head, CurlOpt.WRITEFUNCTION: receive}).items():
+        options |= {
+            CurlOpt.HEADERDATA: head,
+            CurlOpt.WRITEFUNCTION: receive,
+            CurlOpt.HTTP_CONTENT_DECODING: int(decode),
+        }
+        for option, value in options.items():
             curl.setopt(option, value)
         try:
             curl.perform()
         except CurlError as error:
+            headers = _headers(head.getvalue())
             # A browser follows a redirect without reading its body.
             broken_redirect = error.code in _BROKEN_BODY and self._info(CurlInfo.RESPONSE_CODE) in REDIRECTS
-            if body.tell() <= max_bytes and not (broken_redirect and "Location" in _headers(head.getvalue())):
+            if body.tell() <= max_bytes and not (broken_redirect and "Location" in headers):
+                if error.code == _BAD_ENCODING and decode and request.repeatable and not _is_compressed(headers):
+                    # A browser ignores an encoding such as "utf-8" or "binary". libcurl must be told before it starts.
+                    return self.send(request, url, addresses, deadline, max_bytes, decode=False)
                 raise self._failure(error, url) from None
         status = self._info(CurlInfo.RESPONSE_CODE)
         if status == 407 and self._is_http_proxy and url.origin.startswith("http:"):
@@ -134,6 +151,10 @@ class Transport:
     def _info(self, name: CurlInfo) -> int:
         value = self._curl.getinfo(name)
         return value if isinstance(value, int) else 0
+
+
+def _is_compressed(headers: Mapping[str, list[str]]) -> bool:
+    return any(map(_COMPRESSION.search, headers.get("Content-Encoding", ())))
 
 
 def _header_lines(*layers: Mapping[str, str | None]) -> list[bytes]:
