@@ -50,6 +50,15 @@ def test_an_allowance_covers_one_address_and_one_port():
         check("10.0.0.1:82", allow=allow)
 
 
+def test_a_recent_answer_is_used_again_and_checked_again():
+    answers = [["10.0.0.1"]]
+    guard = EgressGuard([("10.0.0.1", 81)], lambda host: answers.pop())
+
+    assert guard.check("shop.test", 81, Deadline.after(5)) == ["10.0.0.1"]
+    with pytest.raises(EgressDenied, match="private"):
+        guard.check("shop.test", 82, Deadline.after(5))
+
+
 def test_a_name_without_an_address_is_refused():
     with pytest.raises(Unresolvable):
         check("shop.test")

@@ -14,6 +14,8 @@ from pagehaul.fetch.exchange import FetchError
 Resolver = Callable[[str], list[str]]
 
 _LOOKUP_SECONDS = 10
+# Long enough that a job does not look its site up for every page, and shorter than nearly any record's own life.
+_REMEMBERED_SECONDS = 5
 _GLOBAL_UNICAST = ip_network("2000::/3")
 # `is_global` passes some of these, depending on the Python version. The IPv6 ones can carry any IPv4 address.
 _NEVER_PUBLIC = [ip_network(block) for block in ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16")]
@@ -38,6 +40,8 @@ class EgressGuard:
         """`allow` lists the private (host, port) pairs that may be fetched, by name or by address."""
         self._allow = frozenset(allow)
         self._resolver = resolver
+        self._recent: dict[str, list[str]] = {}
+        self._forget = Deadline.after(0)
 
     def check(self, host: str, port: int, deadline: Deadline) -> list[str]:
         """The addresses that may be dialled for `host`. One private answer among public ones refuses them all."""
@@ -55,7 +59,12 @@ class EgressGuard:
         try:
             return [str(ip_address(host))]
         except ValueError:
-            return self._look_up(host, deadline.within(_LOOKUP_SECONDS))
+            if not self._forget.remaining:
+                self._recent, self._forget = {}, Deadline.after(_REMEMBERED_SECONDS)
+            recent = self._recent
+            if host not in recent:
+                recent[host] = self._look_up(host, deadline.within(_LOOKUP_SECONDS))
+            return recent[host]
 
     def _look_up(self, host: str, deadline: Deadline) -> list[str]:
         def resolve() -> list[str]:
