@@ -121,7 +121,8 @@ class Engine:
         from pagehaul.fetch.pool import ProxyPool
 
         countries = LearnedCountries(self.table, self._cache_seconds)
-        return Fetcher(self.guard, ProxyPool(self.settings.proxies), countries, self.renderer)
+        renderer = (lambda: self.renderer) if self.settings.browser else None
+        return Fetcher(self.guard, ProxyPool(self.settings.proxies), countries, renderer)
 
     @cached_property
     def scraper(self) -> "Scraper":
@@ -146,12 +147,10 @@ class Engine:
         return Searcher(live, PageCache(self.table), self.ledger)
 
     @cached_property
-    def renderer(self) -> "Renderer | None":
+    def renderer(self) -> "Renderer":
         from pagehaul.fetch.browser_client import LambdaRenderer, LocalRenderer
 
         aws = self.settings.aws
-        if not self.settings.browser:
-            return None
         if aws and aws.browser_function and self.bucket:
             return LambdaRenderer(aws.browser_function, self.bucket)
         return LocalRenderer(BROWSER_SOCKET)

@@ -29,8 +29,7 @@ def handlers() -> Iterator[Send]:
     logger.setLevel("ERROR")
     cast("StreamHandler[TextIO]", logger.registered_handler).setStream(sys.stderr)
     with ExitStack() as stack:
-        if engine().renderer:
-            engine().renderer = _OwnBrowser(stack)
+        engine().renderer = _OwnBrowser(stack)
         yield _send
 
 

@@ -60,19 +60,14 @@ class LambdaRenderer:
     """The function has no rights of its own, so each call lends it presigned URLs for what an invoke cannot carry."""
 
     def __init__(self, function_name: str, blobs: "S3Blobs") -> None:
-        import boto3
-        from botocore.config import Config
+        from pagehaul.storage.aws import client
 
         self._function_name = function_name
         self._blobs = blobs
         # By default boto3 invokes again after 60 seconds, which would send the caller's request twice.
-        config = Config(
-            retries={"total_max_attempts": 1},
-            connect_timeout=5,
-            read_timeout=_LONGEST_INVOKE_SECONDS,
-            max_pool_connections=100,
+        self._lambda = client(
+            "lambda", retries={"total_max_attempts": 1}, connect_timeout=5, read_timeout=_LONGEST_INVOKE_SECONDS
         )
-        self._lambda = boto3.Session().client("lambda", config=config)
 
     def render(self, order: RenderOrder, deadline: Deadline) -> Response:
         try:

@@ -26,8 +26,9 @@ _PROXIES_TRIED_FOR_A_RENDER = 3
 
 class Fetcher:
     def __init__(
-        self, guard: EgressGuard, pool: ProxyPool, countries: LearnedCountries, renderer: Renderer | None
+        self, guard: EgressGuard, pool: ProxyPool, countries: LearnedCountries, renderer: Callable[[], Renderer] | None
     ) -> None:
+        """The renderer is asked for only when it is needed, since on AWS it loads two more clients."""
         self.http = HttpClient(guard)
         self.has_browser = renderer is not None
         self._guard = guard
@@ -119,7 +120,7 @@ class Fetcher:
             if self._renderer is None:
                 raise FetchError("browser_error", "the browser tier is switched off on this server", maybe_sent=False)
             render_order = RenderOrder(order.request, order.options, step.exit.url, step.exit.country)
-            return self._renderer.render(render_order, by.within(min(order.timeout, timeout)))
+            return self._renderer().render(render_order, by.within(min(order.timeout, timeout)))
 
         attempts: list[Attempt] = []
         for best in itertools.islice(exits, _PROXIES_TRIED_FOR_A_RENDER):

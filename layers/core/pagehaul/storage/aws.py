@@ -1,5 +1,6 @@
 """boto3 clients, and their errors told apart: an outage, an overload, a wrong set-up, or a fault of ours."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -25,6 +26,8 @@ _MISCONFIGURED = {
     "ResourceNotFoundException",
     "UnrecognizedClientException",
 }
+_session = threading.Lock()
+"""boto3's clients are thread-safe, but making one is not."""
 
 
 def client(service: str, **config: Any) -> Any:
@@ -36,7 +39,7 @@ def client(service: str, **config: Any) -> Any:
         "max_pool_connections": 64,
         "tcp_keepalive": True,
     }
-    with store_errors():
+    with _session, store_errors():
         return boto3.client(service, config=Config(**defaults | config))  # type: ignore[call-overload]
 
 
