@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import commands, cost, crawl, growth, jobs, pages, render, report, search
+from benchmarks import cold_start, commands, cost, crawl, growth, jobs, pages, render, report, search
 from benchmarks.site import site
 
 _IN_ORDER = (
     *(pages.markdown, jobs.fields, render.render, crawl.crawl, search.search, commands.commands),
-    *(pages.html, pages.formats, crawl.sitemap, jobs.pace, growth.growth, cost.cost),
+    *(pages.html, pages.formats, crawl.sitemap, jobs.pace, growth.growth, cold_start.cold_start, cost.cost),
 )
 SUITES = {suite.__name__: suite for suite in _IN_ORDER}
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import resource
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
@@ -34,6 +35,12 @@ def cpu_seconds(root: int) -> float:
             total += time.clock_gettime(~pid << 3 | 2)
         total += sum(map(int, fields[13:15])) / os.sysconf("SC_CLK_TCK")
     return total
+
+
+def children_cpu_seconds() -> float:
+    """Of the commands that this process has run to their end."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def peak_megabytes(root: int) -> float:

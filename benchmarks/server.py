@@ -3,7 +3,6 @@
 import http.client
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -15,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.contest import Contender
-from benchmarks.processes import cpu_seconds, running
+from benchmarks.processes import children_cpu_seconds, cpu_seconds, running
 from pagehaul_cli.server.lock import running_server
 
 PAGEHAUL = str(Path(sys.executable).with_name("pagehaul"))
@@ -105,8 +104,7 @@ class Server(Installation):
 
     def cpu_seconds(self) -> float:
         """Of the server's processes, and of the commands that have called it."""
-        commands = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return cpu_seconds(self.pid) + commands.ru_utime + commands.ru_stime
+        return cpu_seconds(self.pid) + children_cpu_seconds()
 
     def at_once(self, run: Callable[[Sequence[str]], object]) -> Contender:
         return Contender(run, self.cpu_seconds)
