@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from pagehaul.discover.robots import Robots
+from pagehaul.discover.sitemap import read_sitemap
 from pagehaul.search.parse import parse_page
 from tests.fuzz.targets import SITE, TARGETS
 from tests.support import google_pages as google
@@ -16,6 +17,11 @@ def test_no_parser_crashes_hangs_or_swells():
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
 
     assert (done.returncode, done.stdout.count("passed")) == (0, len(TARGETS)), done.stdout + done.stderr
+
+
+def test_a_sitemap_or_robots_file_that_ends_inside_a_meta_tag_is_read():
+    assert [entry.location for entry in read_sitemap(b"<urlset><loc>/tea</loc><meta").entries] == ["/tea"]
+    assert not Robots(b"User-agent: *\nDisallow: /\n<META").allows(SITE)
 
 
 def test_results_after_a_stray_end_of_the_page_are_read():

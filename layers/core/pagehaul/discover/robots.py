@@ -3,8 +3,8 @@
 import re
 
 from protego import Protego
-from w3lib.encoding import html_to_unicode
 
+from pagehaul.content.decoding import decode
 from pagehaul.deadline import Deadline
 from pagehaul.discover.site_client import SiteClient
 from pagehaul.fetch.egress import EgressDenied
@@ -27,7 +27,7 @@ class RobotsUnreadable(Exception):
 
 class Robots:
     def __init__(self, body: bytes) -> None:
-        lines = html_to_unicode(None, body)[1].splitlines()
+        lines = decode(body)[1].splitlines()
         self._rules = Protego.parse("\n".join(map(_with_other_agents_as_one, lines)))
 
     def allows(self, url: str) -> bool:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from w3lib.encoding import html_to_unicode
+from pagehaul.content.decoding import decode
 
 MAX_SITEMAP_BYTES = 50 * 1024 * 1024
 """The protocol's own limit, once unzipped."""
@@ -49,7 +49,7 @@ class Sitemap:
 def read_sitemap(body: bytes) -> Sitemap | None:
     """None when the body is something else, such as the page that a site serves at every address."""
     body, cut = _unzipped(body)
-    text = html_to_unicode(None, body)[1]
+    text = decode(body)[1]
     if root := _ROOT.search(text):
         return Sitemap(_xml_entries(text, root[1]), cut)
     if _MARKUP.match(text) or not _LINE.search(text):
