@@ -1,4 +1,5 @@
 import signal
+import threading
 import time
 from collections import Counter
 from contextlib import suppress
@@ -43,8 +44,11 @@ def make_late(engine, job, seconds):
 
 
 def test_every_task_is_billed_or_refunded_once_whatever_goes_wrong(idle_server, site):
+    killed = threading.Event()
+
     def page(hit):
-        time.sleep(0.1)
+        # One task is surely in flight at a kill.
+        killed.wait(60) if hit.path == "/whole/0" else time.sleep(0.1)
         return (404, HTML, "Gone") if hit.path.endswith("7") else f"<p>{hit.path}</p>"
 
     site.routes["*"] = page
@@ -54,8 +58,9 @@ def test_every_task_is_billed_or_refunded_once_whatever_goes_wrong(idle_server, 
 
     with workers(idle_server, 0.15) as supervisor:
         for hits in (100, 300):
-            sweep_until(idle_server, lambda hits=hits: len(site.hits) > hits, stores)
+            sweep_until(idle_server, lambda hits=hits: len(site.hits) > hits and "/whole/0" in site.paths, stores)
             supervisor.send_signal(signal.SIGUSR1)
+        killed.set()
         with suppress(StoreError):
             closing.cancel(stores, stores.job(user.account.name, job_ids["cut"]))
         user.call("POST", f"/api/v1/job/{job_ids['cut']}/cancel")

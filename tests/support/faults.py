@@ -1,4 +1,4 @@
-"""Job workers on a store and a queue that misbehave. Run as a program, it keeps three alive, and kills two on SIGUSR1.
+"""Job workers on a store and a queue that misbehave. Run as a program, it keeps three alive, and kills them on SIGUSR1.
 
 A task for a URL that ends in /poison kills its worker.
 """
@@ -77,7 +77,7 @@ def work(rate, seed):
 
 def main(rate):
     children = []
-    signal.signal(signal.SIGUSR1, lambda *_: [os.kill(child, signal.SIGKILL) for child in children[:2]])
+    signal.signal(signal.SIGUSR1, lambda *_: [os.kill(child, signal.SIGKILL) for child in children])
     for seed in range(1000):
         if len(children) == 3:
             children.remove(os.wait()[0])
