@@ -126,3 +126,13 @@ def test_images_and_fonts_are_not_fetched_for_html_and_the_page_does_not_notice(
     <p>text<img src=/mug.jpg onerror="this.src = '/missing.png'"><video src=/clip.mp4 autoplay></video>"""
     assert b'<img src="/mug.jpg"' in render(site.page(markup)).body
     assert site.paths == ["/page"]
+
+
+def test_an_endless_chain_of_images_is_not_followed_to_the_end_of_the_wait(warm, site):
+    script = """onload = function next() {
+      document.title = Math.floor(performance.now());
+      Object.assign(new Image(), {onload: next, src: `/${Math.random()}.gif`});
+    }"""
+    page = warm(site.page(f"<body><script>{script}</script>"))
+    milliseconds_on_the_page = int(page.body.partition(b"<title>")[2].partition(b"<")[0])
+    assert milliseconds_on_the_page < 9000

@@ -29,10 +29,11 @@ _AWAITED_TYPES = ("Document", "Script", "Stylesheet", "XHR", "Fetch", "Image", "
 
 
 class Activity:
-    def __init__(self, page: Frame) -> None:
+    def __init__(self, page: Frame, *, looks_matter: bool) -> None:
         self.documents = 0
         """How many documents the main frame has shown."""
         self._page = page
+        self._looks_matter = looks_matter
         self._navigation: str | None = None
         self._parsed = False
         self._awaited: dict[str, float] = {}
@@ -114,11 +115,14 @@ class Activity:
         elif not event["loaderId"]:
             # A worker's script: its end is reported to the worker.
             self._await(key, _STREAM_SECONDS / 2)
-        elif event.get("type") in _AWAITED_TYPES and not self._is_poll(key, request):
+        elif event.get("type") in _AWAITED_TYPES and not self._is_poll(key, request, event["type"]):
             self._await(key, _ANSWER_SECONDS)
 
-    def _is_poll(self, key: str, request: Json) -> bool:
+    def _is_poll(self, key: str, request: Json, kind: str) -> bool:
         path, whole = request["url"].partition("?")[0], (request["url"], request.get("postData"))
+        if kind == "Image" and not self._looks_matter and self._parsed and "load" not in self._awaited:
+            # A slide show or a tracker asks for a new address each time, and never ends.
+            path = "any image"
         self._repeats[whole] += 1
         # Requests side by side are one round of a page's loading.
         self._repeats[path] += path not in self._paths.values()

@@ -101,7 +101,7 @@ class _Visit:
         await identity.assume(self._page, self._order.request, self._order.country, browser.version)
         await self._check_selectors()
         self._navigation = Navigation(self._page, self._order, gate, self._end)
-        self._activity = Activity(self._page)
+        self._activity = Activity(self._page, looks_matter=self._options.looks_matter)
 
     async def _check_selectors(self) -> None:
         selectors = [self._options.wait_selector, *(name for step in self._options.actions for name in step.selectors)]
