@@ -1,5 +1,7 @@
 """A job's tasks pass connections on to each other, and nothing else, and to nobody else."""
 
+import time
+
 import pytest
 
 from tests.support import jobs
@@ -56,3 +58,19 @@ def test_each_task_opens_its_own_connection_to_a_proxy_which_may_rotate_by_it(ma
         run(server, secure_site)
 
         assert len(proxy.passages) == 5
+
+
+@pytest.mark.parametrize("reply", [lambda: time.sleep(1.5), lambda: (408, HTML, "Late")], ids=["silence", "408"])
+def test_a_site_that_serves_one_request_a_connection_fails_no_task(one_worker, site, reply):
+    served = set()
+
+    def once_a_connection(hit):
+        is_reused = hit.handler in served
+        served.add(hit.handler)
+        return reply() if is_reused else "Hi"
+
+    site.routes["*"] = once_a_connection
+    user = one_worker.user()
+    job_id = jobs.start(user, [f"{site.url}/{n}" for n in range(6)], attributes={"timeout_ms": 1000})
+
+    assert (jobs.finish(user, job_id)["status"], len(site.hits)) == ("completed", 7)

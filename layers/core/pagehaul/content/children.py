@@ -46,19 +46,20 @@ class Children:
             child = self._places.get(timeout=patience.remaining if patience else None)
         except queue.Empty:
             raise ChildrenBusy(f"the job's other pages took too long over {self._work}") from None
+        answer: _T | ContentError
         try:
-            while True:
+            # A child that has been idle may end just as it is asked, so one that ends well is replaced once.
+            for _ in range(2):
                 if child is None or child[0].poll() is not None:
                     child = self._start()
                 process, line = child
                 try:
                     line.send((read, source))
-                    answer: _T | ContentError = line.recv()
-                    break
+                    answer = line.recv()
                 except (EOFError, OSError):
-                    # One that ended well had only been idle for too long.
-                    if process.wait():
-                        raise self._failure(process.returncode) from None
+                    answer = self._failure(process.wait())
+                if process.returncode != 0:
+                    break
         finally:
             self._places.put(child)
         if isinstance(answer, ContentError):

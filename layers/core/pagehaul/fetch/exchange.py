@@ -81,6 +81,10 @@ class ProxyDown(FetchError):
         super().__init__("pool_unavailable", message, maybe_sent=False)
 
 
+class StaleConnection(FetchError):
+    """A connection that was kept from an earlier fetch did not serve this one, though a new one may."""
+
+
 def gather_headers(pairs: list[tuple[str, str]]) -> dict[str, list[str]]:
     headers: dict[str, list[str]] = {}
     for name, value in pairs:

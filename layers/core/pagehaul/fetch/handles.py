@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 from curl_cffi import Curl, CurlOpt
 
+from pagehaul.fetch.exchange import StaleConnection
+
 _spare: deque[Curl] = deque(maxlen=64)
 """They hold no cookie, connection or TLS session, so any caller may have one."""
 
@@ -37,11 +39,11 @@ class KeptConnections:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._idle: list[tuple[str, Curl]] = []
-        self._past_first_round = False
+        self._past_first_round = self._went_stale = False
 
     @contextmanager
     def handle(self, origin: str) -> Iterator[Handle]:
-        if not self._past_first_round:
+        if self._went_stale or not self._past_first_round:
             with clean_handle() as handle:
                 yield handle
             self._past_first_round = True
@@ -51,6 +53,9 @@ class KeptConnections:
             curl = self._idle.pop(best)[1] if self._idle else _take_spare()
         try:
             yield Handle(curl, keeps_connection=True)
+        except StaleConnection:
+            self._went_stale = True
+            raise
         finally:
             curl.setopt(CurlOpt.COOKIELIST, "ALL")
             with self._lock:

@@ -8,7 +8,7 @@ from email.utils import parsedate_to_datetime
 
 from pagehaul.deadline import Deadline
 from pagehaul.fetch.attempts import Attempt, FetchOrder, Step
-from pagehaul.fetch.exchange import FetchError, Response
+from pagehaul.fetch.exchange import FetchError, Response, StaleConnection
 from pagehaul.fetch.identities import identities
 from pagehaul.fetch.pool import Exit
 
@@ -48,6 +48,8 @@ class Retries:
     def _after_error(self, error: FetchError) -> Step | None:
         if error.kind in _SAME_FROM_ANYWHERE or (error.maybe_sent and not self._request.repeatable):
             return None
+        if isinstance(error, StaleConnection):
+            return replace(self._steps[-1], why=str(error))
         may_be_a_wall = error.maybe_sent and error.kind in _MAY_BE_A_WALL
         return self._fresh_exit(str(error)) or (self._fresh_identity(str(error)) if may_be_a_wall else None)
 

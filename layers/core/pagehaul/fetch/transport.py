@@ -11,12 +11,24 @@ from curl_cffi import CurlError, CurlHttpVersion, CurlInfo, CurlOpt
 from curl_cffi.curl import CURL_WRITEFUNC_ERROR
 
 from pagehaul.deadline import Deadline
-from pagehaul.fetch.exchange import REDIRECTS, Failure, FetchError, ProxyDown, Request, Response, gather_headers
+from pagehaul.fetch.exchange import (
+    REDIRECTS,
+    Failure,
+    FetchError,
+    ProxyDown,
+    Request,
+    Response,
+    StaleConnection,
+    gather_headers,
+)
 from pagehaul.fetch.handles import Handle
 from pagehaul.fetch.identities import Identity
 from pagehaul.urls import Url
 
 _PROXY_CONNECT_MS = 10_000
+# Servers and firewalls drop a connection that has been idle for more than a few seconds, some without a word.
+_KEEPING = {CurlOpt.MAXCONNECTS: 1, CurlOpt.MAXAGE_CONN: 4}
+_NOT_ON_THIS_CONNECTION = (408, 421)
 # By libcurl's error codes.
 _FAILURES: dict[Failure, tuple[str, tuple[int, ...]]] = {
     "timeout": ("the target did not answer in time", (28,)),
@@ -83,6 +95,8 @@ class Transport:
                     return self.send(request, url, addresses, deadline, max_bytes, decode=False)
                 raise self._failure(error, url) from None
         status = self._info(CurlInfo.RESPONSE_CODE)
+        if status in _NOT_ON_THIS_CONNECTION and self._reused_connection():
+            raise StaleConnection("network", f"the target answered {status} on a kept connection")
         if status == 407 and self._is_http_proxy and url.origin.startswith("http:"):
             raise ProxyDown("the proxy refused its credentials")
         return Response(
@@ -93,7 +107,7 @@ class Transport:
         options: dict[CurlOpt, object] = {
             CurlOpt.URL: url.href,
             CurlOpt.TIMEOUT_MS: max(1, math.ceil(deadline.remaining * 1000)),
-            CurlOpt.MAXCONNECTS if self._keeps_connection else CurlOpt.FORBID_REUSE: 1,
+            **(_KEEPING if self._keeps_connection else {CurlOpt.FORBID_REUSE: 1}),
             CurlOpt.SSL_SESSIONID_CACHE: 0,
             # Empty strings switch off the proxy settings of the environment.
             CurlOpt.PROXY: self._proxy or "",
@@ -134,6 +148,8 @@ class Transport:
         kind: Failure = next((kind for kind, (_, codes) in _FAILURES.items() if error.code in codes), "client")
         summary = _FAILURES[kind][0] if kind in _FAILURES else "the HTTP client failed"
         maybe_sent = error.code not in _BEFORE_SENDING
+        if kind == "timeout" and self._reused_connection():
+            return StaleConnection(kind, summary)
         if not self._proxy:
             detail = re.search(r"\(\d+\) (.*?)\.* See http", str(error))
             return FetchError(kind, f"{summary} ({detail[1]})" if detail else summary, maybe_sent=maybe_sent)
@@ -147,6 +163,11 @@ class Transport:
         if error.code == 97 or (unopened and kind not in ("timeout", "bad_url")):
             return FetchError("proxy_tunnel", "the proxy could not open a tunnel to the target", maybe_sent=False)
         return FetchError(kind, summary, maybe_sent=maybe_sent and not unopened)
+
+    def _reused_connection(self) -> bool:
+        return (
+            self._keeps_connection and not self._info(CurlInfo.NUM_CONNECTS) and self._info(CurlInfo.REQUEST_SIZE) > 0
+        )
 
     def _info(self, name: CurlInfo) -> int:
         value = self._curl.getinfo(name)
