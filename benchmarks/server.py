@@ -39,11 +39,11 @@ class Installation:
             (self.folder / "serve.log").open("w") as log,
             running([PAGEHAUL, "serve", "--port", "0"], env=self.environment, cwd=self.folder, stdout=log) as process,
         ):
-            while not (url := running_server(self.folder)):
+            while not (started := running_server(self.folder)):
                 if process.poll() is not None:
                     raise RuntimeError("the server did not start")
                 time.sleep(0.01)
-            server = Server(self.folder, self.environment, url, key, process.pid)
+            server = Server(self.folder, self.environment, started.url, key, process.pid)
             server.call("GET", "/healthz")
             yield server
 

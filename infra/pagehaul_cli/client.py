@@ -1,8 +1,9 @@
 """Calling a Pagehaul API."""
 
-import gzip
 import json
+import re
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any
 
 import click
@@ -31,7 +32,7 @@ class Client:
         headers = {"Accept": "application/json", "Content-Type": "application/json"} | auth | (headers or {})
         answer = self._read(*self._send(method, path, headers, None if body is None else json.dumps(body).encode()))
         # An answer too large for Lambda links to the whole of itself.
-        return self._read(*over_http(answer["result_url"], "GET", "", {}, None)) if "result_url" in answer else answer
+        return self._read(*to_url(answer["result_url"], "GET", "", {}, None)) if "result_url" in answer else answer
 
     def _read(self, status: int, body: bytes) -> Any:
         import orjson
@@ -39,7 +40,9 @@ class Client:
         try:
             answer = orjson.loads(body)
         except ValueError:
-            raise ApiError(f"the API answered {status} with no JSON", status) from None
+            answer = None
+        if not isinstance(answer, dict):
+            raise ApiError(f"the server answered {status}, and not as Pagehaul does: check its address", status)
         self.has_answered = True
         if status >= 300:
             code = answer.get("error_type") or answer.get("code") or ""
@@ -47,20 +50,29 @@ class Client:
         return answer
 
 
-def over_http(api: str, method: str, path: str, headers: dict[str, str], body: bytes | None) -> tuple[int, bytes]:
-    """Through urllib, which loads in a fifth of curl_cffi's time. It follows no redirect, which would take the key."""
-    from http.client import HTTPException
-    from urllib import request
+def to_url(api: str, method: Any, path: str, headers: dict[str, str], body: bytes | None) -> tuple[int, bytes]:
+    import curl_cffi
 
-    opener = request.OpenerDirector()
-    # A proxy in the environment cannot reach this machine's loopback.
-    proxies = request.ProxyHandler({} if api.startswith("http://127.0.0.1:") else None)
-    for handler in (proxies, request.HTTPHandler(), request.HTTPSHandler(), request.UnknownHandler()):
-        opener.add_handler(handler)
     try:
-        call = request.Request(api + path, body, headers | {"Accept-Encoding": "gzip"}, method=method)
-        with opener.open(call, timeout=_CALL_SECONDS) as response:
-            data = response.read()
-            return response.status, gzip.decompress(data) if response.headers["Content-Encoding"] == "gzip" else data
-    except (OSError, HTTPException, ValueError) as error:
-        raise ApiError(f"cannot reach {api.partition('?')[0]}: {getattr(error, 'reason', error)}") from None
+        # A proxy in the environment cannot reach this machine's loopback.
+        with curl_cffi.Session[curl_cffi.Response](trust_env=not api.startswith("http://127.0.0.1:")) as session:
+            response = session.request(
+                method, api + path, data=body, headers=headers, timeout=_CALL_SECONDS, allow_redirects=False
+            )
+    except curl_cffi.CurlError as error:
+        address = re.sub(r"[^/]*@|\?.*", "", api)
+        raise ApiError(f"cannot reach {address}: {str(error).partition('. See http')[0]}") from None
+    return response.status_code, response.content
+
+
+def to_local_server(url: str, method: str, path: str, headers: dict[str, str], body: bytes | None) -> tuple[int, bytes]:
+    """Never through a proxy, and without curl_cffi, which takes longer to load than the call does."""
+    from http.client import HTTPConnection, HTTPException
+
+    try:
+        with closing(HTTPConnection(url.removeprefix("http://"), timeout=_CALL_SECONDS)) as connection:
+            connection.request(method, path, body, headers)
+            response = connection.getresponse()
+            return response.status, response.read()
+    except (OSError, HTTPException) as error:
+        raise ApiError(f"cannot reach {url}: {error}") from None

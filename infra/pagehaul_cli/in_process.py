@@ -15,6 +15,7 @@ from pagehaul.fetch.browser_client import LocalRenderer
 from pagehaul.fetch.exchange import Response
 from pagehaul.fetch.rendering import RenderOrder
 from pagehaul_cli.client import Send
+from pagehaul_cli.leaseholders import join_leaseholders
 from pagehaul_cli.local import serve_browser
 from pagehaul_cli.server.gateway import Context, event_of, invoke
 from pagehaul_functions.telemetry import logger
@@ -28,7 +29,7 @@ def handlers() -> Iterator[Send]:
     # Standard output is the command's.
     logger.setLevel("ERROR")
     cast("StreamHandler[TextIO]", logger.registered_handler).setStream(sys.stderr)
-    with ExitStack() as stack:
+    with join_leaseholders(engine()), ExitStack() as stack:
         engine().renderer = _OwnBrowser(stack)
         yield _send
 
@@ -50,7 +51,8 @@ class _OwnBrowser:
 
     def render(self, order: RenderOrder, deadline: Deadline) -> Response:
         if self._renderer is None:
-            socket_path = Path(self._stack.enter_context(tempfile.TemporaryDirectory()), "browser.sock")
+            # Not in TMPDIR, which may be too long for a socket's path.
+            socket_path = Path(self._stack.enter_context(tempfile.TemporaryDirectory(dir="/tmp")), "browser.sock")
             service = multiprocessing.get_context("fork").Process(target=serve_browser, args=(engine(), socket_path))
             service.start()
             self._stack.callback(service.join)

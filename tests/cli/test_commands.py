@@ -1,6 +1,8 @@
 import json
 import os
 import re
+import subprocess
+import sys
 import threading
 import time
 import uuid
@@ -134,13 +136,50 @@ def test_a_render_needs_no_server(make_server, site):
     assert (done.returncode, "42" in done.stdout, done.stderr) == (0, True, "")
 
 
-def test_a_batch_outlives_the_server_that_it_found(make_server, site):
-    release = threading.Event()
+def test_a_killed_scrape_gives_its_slot_back_and_a_running_one_is_billed(make_server, site):
+    server, release = make_server(), threading.Event()
     site.routes["/held"] = lambda hit: release.wait(30) and "Held"
-    with ThreadPoolExecutor() as pool:
-        with make_server(workers=1, job_workers=1, browser="off") as server:
-            batch = pool.submit(server.cli, "batch", "-", stdin=f"{site.url}/held\n{site.page('Hi')}")
-            eventually(lambda: "/held" in site.paths)
+    local = server.engine.accounts.save("local", "tinker")
+    command = [sys.executable, "-m", "pagehaul_cli", "scrape", f"{site.url}/held"]
+
+    with subprocess.Popen(command, env=server.env) as killed:
+        eventually(lambda: len(site.hits) == 1)
+        killed.kill()
+    with subprocess.Popen(command, env=server.env, stdout=subprocess.DEVNULL):
+        eventually(lambda: len(site.hits) == 2)
+        assert server.cli("batch", "-", stdin=site.page("Hi")).returncode == 0
         release.set()
 
-    assert (batch.result().returncode, batch.result().stdout.count('"completed"')) == (0, 2)
+    assert server.engine.ledger.standing(local).billed("requests") == 2
+
+
+def test_a_batch_outlives_the_server_that_another_command_started(make_server, site):
+    server, first_may_end, second_may_end = make_server(), threading.Event(), threading.Event()
+    site.routes["/1"] = lambda hit: first_may_end.wait(30) and "One"
+    site.routes["/2"] = lambda hit: second_may_end.wait(30) and "Two"
+
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(server.cli, "batch", "-", stdin=f"{site.url}/1\n" * 2)
+        eventually(lambda: "/1" in site.paths)
+        second = pool.submit(server.cli, "batch", "-", stdin=f"{site.url}/2\n" * 2)
+        eventually(lambda: "/2" in site.paths)
+        first_may_end.set()
+        first.result()
+        second_may_end.set()
+
+    assert [run.result().stdout.count('"completed"') for run in (first, second)] == [2, 2]
+
+
+def test_a_batch_waits_for_the_operator_s_server_and_starts_none_in_its_place(make_server, site):
+    server, release = make_server(workers=1, job_workers=1, browser="off"), threading.Event()
+    site.routes["/held"] = lambda hit: release.wait(30) and "Held"
+
+    with ThreadPoolExecutor() as pool:
+        with server:
+            batch = pool.submit(server.cli, "batch", "-", stdin=f"{site.url}/held\n" * 2)
+            eventually(lambda: site.hits)
+        release.set()
+        time.sleep(3)
+        assert running_server(server.data) is None
+        with server:
+            assert batch.result().stdout.count('"completed"') == 2

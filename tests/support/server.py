@@ -57,8 +57,9 @@ class Server:
         with self.log.open("a") as log:
             command = [sys.executable, "-m", "pagehaul_cli", "serve", "--port", "0"]
             self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log, start_new_session=True)
-        self.url = eventually(lambda: running_server(self.data) or self.process.poll() is not None, 60)
+        started = eventually(lambda: running_server(self.data) or self.process.poll() is not None, 60)
         assert self.process.poll() is None, self.log.read_text()
+        self.url = started.url
 
     def stop(self, how=signal.SIGTERM):
         with suppress(ProcessLookupError):

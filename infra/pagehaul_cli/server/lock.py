@@ -1,13 +1,22 @@
 """One server a data folder. The lock's file also tells other commands where that server listens."""
 
 import fcntl
+import json
 import time
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO
 
 _NAME = "server.lock"
 _TRIES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Running:
+    url: str
+    temporary: bool
+    """It was started by a command, and ends with it."""
 
 
 def take(data: Path) -> IO[str] | None:
@@ -24,10 +33,14 @@ def take(data: Path) -> IO[str] | None:
     return None
 
 
-def running_server(data: Path) -> str | None:
+def announce(lock: IO[str], server: Running) -> None:
+    print(json.dumps(asdict(server)), end="", file=lock, flush=True)
+
+
+def running_server(data: Path) -> Running | None:
     with suppress(FileNotFoundError), (data / _NAME).open() as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
         except BlockingIOError:
-            return lock.read() or None
+            return Running(**json.loads(text)) if (text := lock.read()) else None
     return None

@@ -85,7 +85,12 @@ class _Arbiter(Arbiter):  # type: ignore[misc]
 
 class Server(BaseApplication):  # type: ignore[misc]
     def __init__(
-        self, application: object, listener: socket.socket, workers: int, services: Sequence[Service], lock: IO[str]
+        self,
+        application: object,
+        listener: socket.socket,
+        workers: int,
+        services: Sequence[Service],
+        locks: Sequence[IO[str]],
     ) -> None:
         self._application = application
         self._services = services
@@ -99,8 +104,8 @@ class Server(BaseApplication):  # type: ignore[misc]
             "control_socket_disable": True,
             "loglevel": "warning",
             "pre_fork": self._assign_service,
-            # The lock must end with the server, even if a worker lingers.
-            "post_fork": lambda arbiter, worker: lock.close(),
+            # The locks must end with the server, even if a worker lingers.
+            "post_fork": lambda arbiter, worker: [lock.close() for lock in locks],
         }
         super().__init__()
 

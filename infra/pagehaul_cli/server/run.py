@@ -9,6 +9,7 @@ from importlib import import_module
 import click
 
 from pagehaul.jobs.sweeper import sweep
+from pagehaul_cli.leaseholders import join_leaseholders
 from pagehaul_cli.local import LOCAL_ACCOUNT, local_account, serve_browser
 from pagehaul_cli.server import background, lock
 from pagehaul_cli.server.gateway import FUNCTIONS, application
@@ -18,24 +19,27 @@ from pagehaul_functions.web.call import Body
 from pagehaul_functions.wiring import BROWSER_SOCKET, Engine
 
 
-def run(engine: Engine, host: str, port: int, workers: int) -> None:
+def run(engine: Engine, host: str, port: int, workers: int, *, temporary: bool) -> None:
     data = engine.settings.data
     data.mkdir(0o700, parents=True, exist_ok=True)
     held = lock.take(data)
     if held is None:
-        raise click.ClickException(f"a server is already running on {data}, at {lock.running_server(data)}")
+        other = lock.running_server(data)
+        raise click.ClickException(f"a server is already running on {data}{f', at {other.url}' if other else ''}")
     listener = _listen(host, port)
     url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     # An engine of its own, since processes that inherit one connection to a store read each other's answers.
     starter = Engine(engine.settings)
+    membership = join_leaseholders(starter)
     if engine.settings.aws is None:
-        _recover(starter)
+        # Whatever held a lane in this store died with the last server.
+        sweep(starter.stores, late_after=-math.inf)
     _greet(starter, url)
     starter.database.close()
     _preload()
-    print(url, end="", file=held, flush=True)
+    lock.announce(held, lock.Running(url, temporary))
     os.chdir(data)
-    Server(application, listener, workers, _services(engine), held).run()
+    Server(application, listener, workers, _services(engine), [held, membership]).run()
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -44,13 +48,6 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         raise click.ClickException(f"cannot listen on {host}:{port}: {reason}. Choose another --port.") from None
-
-
-def _recover(engine: Engine) -> None:
-    """Whatever held a lease or a lane in this store died with the last server."""
-    for account in engine.accounts.all():
-        engine.ledger.clear_leases(account)
-    sweep(engine.stores, late_after=-math.inf)
 
 
 def _greet(engine: Engine, url: str) -> None:

@@ -114,7 +114,7 @@ class Ledger:
                     self.settle(hold, 0)
 
     def clear_leases(self, account: Account) -> None:
-        """For a server that is starting: whatever held a lease has died."""
+        """For a process that knows that whatever held a lease has died."""
         self._tidy(account, self._table.get(ledger_key(account.name)) or {}, now=math.inf)
 
     def _tidy(self, account: Account, item: Item, now: float | None = None) -> Standing:
