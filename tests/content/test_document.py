@@ -166,3 +166,7 @@ def test_readers_of_one_document_may_run_in_any_order():
     for order in itertools.permutations(range(len(readers))):
         document = page(html)
         assert [readers[index](document) for index in order] == [alone[index] for index in order]
+
+
+def test_a_body_that_ends_inside_a_meta_tag_is_read():
+    assert page("<p>tea<meta", "text/html").text == "<p>tea<meta"

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from w3lib.encoding import html_body_declared_encoding
-
+from pagehaul.content.decoding import decode
 from pagehaul.errors import InvalidInput
 from pagehaul.fetch.browser_wire import Refusal
 from pagehaul.fetch.egress import EgressDenied, Unresolvable
@@ -116,7 +115,7 @@ class Navigation:
             self._arriving = replace(file, body=b"")
             content_type = content_type or "text/html"
             # Chromium never guesses UTF-8, which is what the HTTP tier assumes.
-            if not html_body_declared_encoding(file.body) and _is_utf8(file.body):
+            if decode(file.body)[0] == "utf-8":
                 content_type += "; charset=utf-8"
         elif self._order.options.screenshot and file.body and content_type.startswith(_VIEWABLE_TYPES):
             self._arriving = file
@@ -206,7 +205,3 @@ class Navigation:
             failure.maybe_sent = True
         kind: Failure = next((kind for mark, kind in _FAILURES.items() if mark in error), "network")
         self._end(failure or FetchError(kind, f"the browser could not load the page ({error})"))
-
-
-def _is_utf8(body: bytes) -> bool:
-    return body.decode(errors="ignore").encode() == body

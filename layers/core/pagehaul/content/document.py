@@ -6,9 +6,9 @@ from typing import Literal
 
 import orjson
 from selectolax.lexbor import LexborHTMLParser
-from w3lib.encoding import html_to_unicode
 
 from pagehaul import urls
+from pagehaul.content.decoding import decode
 from pagehaul.content.errors import ContentError
 from pagehaul.content.parsing import parse
 
@@ -99,7 +99,7 @@ class Document:
     def _decoded(self) -> str:
         if self._text is None:
             declared = "text/html; charset=utf-8" if self.rendered else self.content_type
-            self._encoding, self._text = html_to_unicode(declared, self.body)
+            self._encoding, self._text = decode(self.body, declared)
         return self._text
 
     def _classify(self) -> Kind:

@@ -160,7 +160,7 @@ class Lane:
     def _step(self, endings: dict[int, _Ending], room: int) -> list[int]:
         """Writes down what has ended and what is about to start, and gives the latter."""
         while True:
-            state = LaneState.decode(self._state.encode())  # A copy, in case the write is not made.
+            state = self._state.copy()  # In case the write is not made.
             records = [record for index, ending in endings.items() if (record := self._close(state, index, ending))]
             starting = self._claim(state, 0 if self._job.cancelled else room)
             if not endings and not starting and (not state.running or time.time() < state.due):

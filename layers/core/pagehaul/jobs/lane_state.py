@@ -27,6 +27,9 @@ class LaneState:
     def decode(cls, text: str) -> "LaneState":
         return cls(**orjson.loads(text))
 
+    def copy(self) -> "LaneState":
+        return self.decode(self.encode())
+
     def encode(self) -> str:
         return orjson.dumps(self).decode()
 
