@@ -54,7 +54,8 @@ def test_a_hundred_renders_with_unruly_pages_among_them_leave_nothing(service, s
             assert shown(render_with(service, f"{site.url}/remember")) == ["", "", ""]
 
     def at_rest():
-        return not any("--type=renderer" in line for line in service.processes().values())
+        # A process that is exiting has no command line.
+        return all(line and "--type=renderer" not in line for line in service.processes().values())
 
     def footprint():
         eventually(at_rest)

@@ -1,6 +1,7 @@
 """No key leaves by any door but the one to its provider."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -74,10 +75,9 @@ def everything_in(server):
         pieces += [message["Body"].encode() for message in waiting.get("Messages", [])]
     for piece in pieces:
         yield piece
-        start = -1
-        while (start := piece.find(b"\x78\x01", start + 1)) >= 0:
+        for header in re.finditer(rb"\x78[\x01\x5e\x9c\xda]", piece):
             with suppress(zlib.error):
-                yield zlib.decompressobj().decompress(piece[start:])
+                yield zlib.decompressobj().decompress(piece[header.start() :])
 
 
 def test_the_scrape_and_jobs_functions_start_without_the_model_code():

@@ -76,7 +76,9 @@ def test_a_call_outside_a_role_is_found():
 def test_whoever_reads_blobs_may_list_the_bucket_so_that_a_missing_one_is_no_such_key():
     for function in zip_functions().values():
         actions = {action for action, _ in grants(function)}
-        assert ("s3:GetObject" in actions) == ("s3:ListBucket" in actions)
+        # The sweeper reads none, but lists a job's to delete what a crash left.
+        needs_to = "s3:GetObject" in actions or "sweeper" in function["Handler"]
+        assert ("s3:ListBucket" in actions) == needs_to
 
 
 def test_a_message_stays_hidden_for_six_timeouts_of_the_worker():
