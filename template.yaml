@@ -69,6 +69,7 @@ Globals:
     Environment:
       Variables:
         HOME: /tmp # Lambda sets none.
+        MALLOC_ARENA_MAX: "1" # Otherwise each thread has a heap that grows to hold a parsed page.
         AWS_ENDPOINT_URL: !Ref AWS::NoValue # Never set on AWS, but `sam local` sets only what is named here.
         PAGEHAUL_STACK: !Ref AWS::StackName
         PAGEHAUL_SETTINGS_SECRET: !Ref Settings

@@ -17,15 +17,23 @@ _SWEEP_SECONDS = 2
 _EXPIRY_SECONDS = 3600
 
 
-def work(engine: Engine) -> None:
-    """One message at a time, as on Lambda, so that a crash takes down one lane alone."""
-    with (engine.settings.data / "poller.lock").open("w") as turn:
+def work(engine: Engine, rank: int) -> None:
+    """One message at a time, as on Lambda, so that a crash takes down one lane alone.
+
+    The first idle worker takes it, since one that has just worked is a third cheaper than one whose memory is cold. An
+    idle worker locks the byte of its rank, from 1, and must lock all the bytes before that one to poll.
+    """
+    with (engine.settings.data / "poller.lock").open("w") as line:
         while True:
-            # Of the idle workers, one polls and the rest sleep here.
-            fcntl.flock(turn, fcntl.LOCK_EX)
-            while (body := _take_message(engine)) is None:
+            fcntl.lockf(line, fcntl.LOCK_EX, 1, rank)
+            while True:
+                fcntl.lockf(line, fcntl.LOCK_EX, rank)
+                body = _take_message(engine)
+                fcntl.lockf(line, fcntl.LOCK_UN, rank)
+                if body is not None:
+                    break
                 time.sleep(_POLL_SECONDS)
-            fcntl.flock(turn, fcntl.LOCK_UN)
+            fcntl.lockf(line, fcntl.LOCK_UN)
             worker.handler({"Records": [{"messageId": "local", "body": body}]}, None)
 
 

@@ -1,7 +1,9 @@
 """Starting the local server."""
 
+import ctypes
 import math
 import os
+import platform
 import socket
 from functools import partial
 from importlib import import_module
@@ -17,6 +19,8 @@ from pagehaul_cli.server.processes import Server, Service
 from pagehaul_functions.jobs_api.kinds import MODULES, kind_of
 from pagehaul_functions.web.call import Body
 from pagehaul_functions.wiring import BROWSER_SOCKET, Engine
+
+_M_ARENA_MAX = -8
 
 
 def run(engine: Engine, host: str, port: int, workers: int, *, temporary: bool) -> None:
@@ -37,6 +41,7 @@ def run(engine: Engine, host: str, port: int, workers: int, *, temporary: bool) 
     _greet(starter, url)
     starter.database.close()
     _preload()
+    _share_one_heap()
     lock.announce(held, lock.Running(url, temporary))
     os.chdir(data)
     Server(application, listener, workers, _services(engine), [held, membership]).run()
@@ -75,7 +80,13 @@ def _preload() -> None:
         models += model.__subclasses__()
 
 
+def _share_one_heap() -> None:
+    """glibc gives threads heaps of their own, and each would then grow to hold a parsed page."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
 def _services(engine: Engine) -> list[Service]:
     browser = partial(serve_browser, engine, BROWSER_SOCKET)
-    workers: list[Service] = [partial(background.work, engine) for _ in range(engine.settings.job_workers)]
+    workers: list[Service] = [partial(background.work, engine, n + 1) for n in range(engine.settings.job_workers)]
     return [*workers, partial(background.sweep, engine), *([browser] if engine.settings.browser else [])]
