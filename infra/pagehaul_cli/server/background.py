@@ -3,6 +3,7 @@
 import fcntl
 import time
 from contextlib import suppress
+from typing import IO
 
 from pagehaul.jobs.tasks import log_fault
 from pagehaul.storage.files import FileBlobs
@@ -18,23 +19,25 @@ _EXPIRY_SECONDS = 3600
 
 
 def work(engine: Engine, rank: int) -> None:
-    """One message at a time, as on Lambda, so that a crash takes down one lane alone.
-
-    The first idle worker takes it, since one that has just worked is a third cheaper than one whose memory is cold. An
-    idle worker locks the byte of its rank, from 1, and must lock all the bytes before that one to poll.
-    """
+    """One message at a time, as on Lambda, so that a crash takes down one lane alone."""
     with (engine.settings.data / "poller.lock").open("w") as line:
         while True:
-            fcntl.lockf(line, fcntl.LOCK_EX, 1, rank)
-            while True:
-                fcntl.lockf(line, fcntl.LOCK_EX, rank)
-                body = _take_message(engine)
-                fcntl.lockf(line, fcntl.LOCK_UN, rank)
-                if body is not None:
-                    break
-                time.sleep(_POLL_SECONDS)
+            worker.handler({"Records": [{"messageId": "local", "body": _await_message(engine, line, rank)}]}, None)
+
+
+def _await_message(engine: Engine, line: IO[str], rank: int) -> str:
+    """The first idle worker gets it, since one that has just worked is a third cheaper than one whose memory is cold.
+
+    An idle worker locks the byte of its rank, from 1, and must lock all the bytes before that one to poll.
+    """
+    fcntl.lockf(line, fcntl.LOCK_EX, 1, rank)
+    while True:
+        fcntl.lockf(line, fcntl.LOCK_EX, rank)
+        if (body := _take_message(engine)) is not None:
             fcntl.lockf(line, fcntl.LOCK_UN)
-            worker.handler({"Records": [{"messageId": "local", "body": body}]}, None)
+            return body
+        fcntl.lockf(line, fcntl.LOCK_UN, rank)
+        time.sleep(_POLL_SECONDS)
 
 
 def _take_message(engine: Engine) -> str | None:

@@ -2,9 +2,10 @@
 
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from curl_cffi import Curl, CurlOpt
 
@@ -22,12 +23,8 @@ class Handle:
 
 @contextmanager
 def clean_handle() -> Iterator[Handle]:
-    curl = _take_spare()
-    try:
+    with _lent(_take_spare(), _spare.append) as curl:
         yield Handle(curl, keeps_connection=False)
-    finally:
-        curl.setopt(CurlOpt.COOKIELIST, "ALL")
-        _spare.append(curl)
 
 
 class KeptConnections:
@@ -52,18 +49,29 @@ class KeptConnections:
             best = next((index for index, (last, _) in enumerate(self._idle) if last == origin), 0)
             curl = self._idle.pop(best)[1] if self._idle else _take_spare()
         try:
-            yield Handle(curl, keeps_connection=True)
+            with _lent(curl, partial(self._keep, origin)):
+                yield Handle(curl, keeps_connection=True)
         except StaleConnection:
             self._went_stale = True
             raise
-        finally:
-            curl.setopt(CurlOpt.COOKIELIST, "ALL")
-            with self._lock:
-                self._idle.append((origin, curl))
 
     def close(self) -> None:
         while self._idle:
             self._idle.pop()[1].close()
+
+    def _keep(self, origin: str, curl: Curl) -> None:
+        with self._lock:
+            self._idle.append((origin, curl))
+
+
+@contextmanager
+def _lent(curl: Curl, give_back: Callable[[Curl], None]) -> Iterator[Curl]:
+    """No cookie outlasts a loan."""
+    try:
+        yield curl
+    finally:
+        curl.setopt(CurlOpt.COOKIELIST, "ALL")
+        give_back(curl)
 
 
 def _take_spare() -> Curl:
