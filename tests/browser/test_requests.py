@@ -52,7 +52,8 @@ def test_a_header_that_the_browser_will_not_send_is_refused(warm, site):
 def test_secrets_reach_their_origin_alone(render, site, other):
     other.routes = {"*": "<p>"}
     script = f"<script>fetch('/api'); fetch('/bounce', {{mode: 'no-cors'}})</script><iframe src={other.url}></iframe>"
-    site.routes = {"/": redirect("/home"), "/home": script, "/bounce": redirect(other.url)}
+    # Chromium sometimes asks twice for a frame whose address a script is fetching at the same moment.
+    site.routes = {"/": redirect("/home"), "/home": script, "/bounce": redirect(f"{other.url}/landed")}
     render(site.url, **SECRETS)
     assert len(site.hits) == 4
     assert [secrets_in(hit) for hit in site.hits] == [["Bearer t", "k", "sid=1; theme=dark"]] * 4
